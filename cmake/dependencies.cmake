@@ -1,0 +1,18 @@
+find_package(Threads REQUIRED)
+find_package(zenohc 1.7.2 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(inja REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
+pkg_check_modules(xxhash REQUIRED libxxhash)
+
+if(NOT ZENOHC_BUILD_WITH_UNSTABLE_API OR NOT ZENOHC_BUILD_WITH_SHARED_MEMORY)
+  message(FATAL_ERROR "rozen needs a zenoh-c built with its unstable API and shared memory")
+endif()
+
+add_library(rozen_xxhash INTERFACE)
+target_include_directories(rozen_xxhash SYSTEM INTERFACE ${xxhash_INCLUDE_DIRS})
+target_compile_definitions(rozen_xxhash INTERFACE XXH_INLINE_ALL)

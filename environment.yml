@@ -1,0 +1,40 @@
+# Everything that `./run` installs into .deps/. Conda and mamba read this file too.
+name: rozen
+channels:
+  - conda-forge
+dependencies:
+  # The library and the program
+  - libzenohc=1.7.2
+  - cli11=2.6.2
+  - fmt=12.2.0
+  - inja=3.5.0
+  - libmd=1.1.0
+  - nlohmann_json=3.12.0
+  - xxhash=0.8.3
+  - yaml=0.2.5
+  # Build
+  - ccache=4.14
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - pkg-config=0.29.2
+  # Tests and benchmarks
+  - benchmark=1.9.5
+  - fast-cdr=1.1.1
+  - gtest=1.17.0
+  - rapidcheck=2023.4.13
+  - python=3.12
+  - pip=26.2.1
+  # Lint
+  - clang-22=22.1.0
+  - clang-tools=22.1.0
+  - mypy=1.20.0
+  - ruff=0.16.9
+  - shellcheck=0.11.0
+  - pip:
+      - eclipse-zenoh==1.10.2
+      - pytest==8.4.2
+      - pytest-xdist==3.8.0
+      - pyyaml==6.0.3
+      - rosbags==0.11.9
+      - types-pyyaml==6.0.12.20250915
+      - xxhash==3.6.0

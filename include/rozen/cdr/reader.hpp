@@ -1,0 +1,175 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rozen/cdr/layout.hpp"
+#include "rozen/payload.hpp"
+
+namespace rozen::cdr {
+
+/// Reads CDR of either byte order across the slices of a payload, which must outlive it. Throws
+/// `BadPayload` when the bytes end early or a count cannot be right. Trailing bytes are ignored.
+class Reader {
+ public:
+  explicit Reader(const Payload& payload) : payload_(payload), size_(payload.size() - header_size) {
+    const Bytes first = payload.slices().front();
+    if (first.size() >= header_size && first[0] == 0 && first[1] == 1) [[likely]] {
+      origin_ = reinterpret_cast<std::uintptr_t>(first.data()) + header_size;
+      limit_ = first.size() - header_size;
+    } else {
+      read_unusual_header();
+    }
+  }
+  explicit Reader(Payload&&) = delete;
+
+  std::size_t remaining() const { return size_ - position_; }
+
+  /// Copies `size` bytes of numbers that are `width` wide, in the machine's byte order.
+  void read(void* destination, std::size_t size, std::size_t width) {
+    if (const std::uint8_t* source = take_in_place(size, width)) [[likely]] {
+      std::memcpy(destination, source, size);
+    } else {
+      read_slowly(destination, size, width);
+    }
+  }
+
+  template <class T>
+  T read() {
+    T value;
+    (*this)(value);
+    return value;
+  }
+
+  /// Passes the same numbers and points to them, perhaps unaligned. If they span slices or are
+  /// big-endian it passes nothing and returns null.
+  const std::uint8_t* take_in_place(std::size_t size, std::size_t width) {
+    const std::size_t begin = align(position_, width);
+    if (begin + size > limit_) [[unlikely]]
+      return nullptr;
+    position_ = begin + size;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the origin lies outside a later slice.
+    const auto* source = reinterpret_cast<const std::uint8_t*>(origin_ + begin);
+    if (source == nullptr) __builtin_unreachable();
+    return source;
+  }
+
+  void skip(std::size_t size, std::size_t width) {
+    if (take_in_place(size, width) == nullptr) read_slowly(nullptr, size, width);
+  }
+
+  /// The count of a sequence, checked against the bytes that remain and a `bound` other than 0.
+  std::size_t read_count(std::size_t min_element_size, std::size_t bound = 0) {
+    const std::size_t count = read<std::uint32_t>();
+    std::size_t bytes = 0;
+    if (__builtin_mul_overflow(count, min_element_size, &bytes) || bytes > remaining() ||
+        (bound != 0 && count > bound)) [[unlikely]] {
+      throw_bad_count(count, bound);
+    }
+    return count;
+  }
+
+  /// The text without its terminator, in the payload or, if it spans slices, in `scratch`.
+  std::string_view read_string(std::string& scratch) {
+    const std::size_t size = read_count(1);
+    const auto* text = reinterpret_cast<const char*>(take_in_place(size, 1));
+    if (text == nullptr) [[unlikely]] {
+      scratch.resize(size);
+      read_slowly(scratch.data(), size, 1);
+      text = scratch.data();
+    }
+    return {text, size != 0 && text[size - 1] == '\0' ? size - 1 : size};
+  }
+
+  // What follows decodes into generated messages, and reuses the memory that they hold.
+
+  template <Plain T>
+  void operator()(T& value) {
+    read(&value, sizeof(T), plain_width<T>);
+  }
+
+  void operator()(bool& value) { value = read<std::uint8_t>() != 0; }
+
+  void operator()(std::string& text) {
+    const std::string_view source = read_string(text);
+    const bool in_payload = source.data() != text.data();
+    if (text.size() != source.size()) text.resize(source.size());
+    if (in_payload) copy_short(text.data(), source.data(), source.size());
+  }
+
+  void operator()(std::u16string& text);
+
+  template <GeneratedMessage T>
+    requires(!Plain<T>)
+  void operator()(T& message) {
+    Message<T>::fields(message, *this);
+  }
+
+  template <class T, std::size_t N>
+    requires(!Plain<T>)
+  void operator()(std::array<T, N>& elements) {
+    for (T& element : elements) (*this)(element);
+  }
+
+  template <class T>
+  void operator()(std::vector<T>& elements, std::size_t bound = 0) {
+    const std::size_t count = read_count(min_size<T>, bound);
+    if constexpr (std::is_same_v<T, std::uint8_t>) {
+      if (count > elements.size()) return replace_bytes(elements, count);
+    }
+    elements.resize(count);
+    if constexpr (Plain<T>) {
+      if (count != 0) read(elements.data(), count * sizeof(T), plain_width<T>);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      for (auto&& element : elements) element = read<bool>();
+    } else {
+      for (T& element : elements) (*this)(element);
+    }
+  }
+
+  template <class T>
+  void operator()(SharedArray<T>& elements) {
+    const std::size_t count = read_count(sizeof(T));
+    std::shared_ptr<const void> owner;
+    const void* data = count == 0 ? nullptr : share(count * sizeof(T), sizeof(T), owner);
+    elements = SharedArray<T>({static_cast<const T*>(data), count}, std::move(owner));
+  }
+
+  /// ROS sends strings past their bound without a check, so only a sequence's bound is enforced.
+  template <class T>
+  void operator()(T& value, const Bounds& bounds) {
+    if constexpr (requires { (*this)(value, bounds.elements); }) {
+      (*this)(value, bounds.elements);
+    } else {
+      (*this)(value);
+    }
+  }
+
+  void no_fields() { skip(1, 1); }
+
+ private:
+  void read_unusual_header();
+  void read_slowly(void* destination, std::size_t size, std::size_t width);
+  /// Passes and returns up to `most` bytes, as many as the slice at the position has.
+  Bytes next_piece(std::size_t most);
+  /// Grows the vector without zeroing what is about to be overwritten.
+  void replace_bytes(std::vector<std::uint8_t>& elements, std::size_t count);
+  const void* share(std::size_t size, std::size_t width, std::shared_ptr<const void>& owner);
+  [[noreturn]] void throw_bad_count(std::size_t count, std::size_t bound) const;
+
+  const Payload& payload_;
+  std::size_t size_;  // Like all positions, counted from the end of the header.
+  std::size_t position_ = 0;
+  std::size_t limit_ = 0;      // Where the current slice ends; always 0 if the bytes need swapping.
+  std::uintptr_t origin_ = 0;  // Where position 0 would be in the current slice's memory.
+  std::size_t slice_ = 0;
+  std::size_t slice_offset_ = 0;  // Of the current slice in the payload, header included.
+  bool big_endian_ = false;
+};
+
+}  // namespace rozen::cdr
