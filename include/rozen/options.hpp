@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rozen/distro.hpp"
+#include "rozen/limits.hpp"
+
+namespace rozen {
+
+/// How a context is linked to the others.
+enum class Mode {
+  /// A peer if the router proves to be on this machine's own loopback, else a client.
+  Auto,
+  /// Talks to other peers directly. The router only introduces them, and does not relay.
+  Peer,
+  /// Talks to everyone through the router.
+  Client,
+};
+
+/// The settings of a context. What is left unset comes from the variable named beside it.
+struct Options {
+  /// `ZENOH_CONNECT`, else `tcp/localhost:7447`. A bare `host` or `host:port` works too.
+  std::vector<std::string> connect{};
+  /// `ROS_DOMAIN_ID`, else 0.
+  std::optional<std::uint32_t> domain{};
+  /// `ROS_DISTRO`, else Jazzy.
+  std::optional<Distro> distro{};
+  /// Folders of definitions: `ROZEN_INTERFACE_PATH`, then `AMENT_PREFIX_PATH`.
+  std::vector<std::string> interfaces{};
+
+  Mode mode = Mode::Auto;
+  /// Throw `NoRouter` if no router answers, in place of warning and joining when one appears.
+  bool require_router = false;
+  /// Pass large messages through shared memory where both ends can.
+  bool shared_memory = false;
+  /// With false, no environment variable changes where or how the context connects.
+  bool use_environment = true;
+  Limits limits{};
+
+  /// Reads `--connect`, `--domain`, `--distro` and `--interfaces`, and passes over the program's
+  /// own arguments. Throws `InvalidArgument` on a bad value.
+  static Options from_args(int argc, const char* const* argv);
+};
+
+}  // namespace rozen

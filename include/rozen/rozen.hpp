@@ -1,0 +1,6 @@
+#pragma once
+
+// All that a node needs but its messages, which have a header each:
+// <rozen/std_msgs/msg/string.hpp>.
+
+#include "rozen/context.hpp"
