@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "rozen/limits.hpp"
+
 namespace rozen {
 
 /// What one element of a field is. The numbers are those of a type description. A `char` in a .msg
@@ -69,10 +71,17 @@ struct Type {
   std::vector<Constant> constants{};
   std::string comment{};
   std::string hash{};  ///< `RIHS01_` and 64 hex digits.
+  /// The fewest bytes that a message takes on the wire, padding aside.
+  std::size_t min_size = 0;
+  std::size_t depth = 0;  ///< 1 if it nests nothing, else one more than the deepest that it nests.
 };
 
-/// Fills in `hash`. Throws `BadDefinition` if the type breaks a rule, such as a repeated field.
-TypePtr make_type(Type type);
+/// Fills in `hash`, `min_size` and `depth`. Throws `BadDefinition` if the type breaks a rule, such
+/// as a repeated field, or `LimitExceeded`.
+TypePtr make_type(Type type, const Limits& limits = {});
+
+/// Each type that `type` nests at any depth, once, sorted by name.
+std::vector<TypePtr> nested_types(const Type& type);
 
 /// The bytes that one element takes on the wire; 0 for strings and nested types.
 std::size_t width_of(Kind kind);
@@ -84,6 +93,9 @@ std::string type_text(const Field& field);
 std::string canonical_type_name(std::string_view name);
 
 /// Reads the concatenated form that recordings embed: the type's definition, then each dependency.
-TypePtr parse_concatenated(std::string_view name, std::string_view text);
+TypePtr parse_concatenated(std::string_view name, std::string_view text, const Limits& limits = {});
+
+/// Writes that form, with constants and defaults and without comments.
+std::string concatenated_definition(const Type& type);
 
 }  // namespace rozen

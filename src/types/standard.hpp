@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rozen/distro.hpp"
+#include "types/declaration.hpp"
+
+// The standard types that the library embeds, from interfaces/. Names must be canonical.
+
+namespace rozen {
+
+/// The name of each message, service and action that a distro has.
+std::vector<std::string> standard_interfaces(Distro distro);
+
+/// What the interface's file would say on that distro.
+std::optional<std::string> standard_text(std::string_view interface, Distro distro);
+
+/// Empty if the distro has no such interface.
+Declarations standard_declarations(std::string_view interface, Distro distro);
+
+/// Null if the distro has no such type. Parses it anew.
+TypePtr standard_type(std::string_view name, Distro distro);
+
+}  // namespace rozen
