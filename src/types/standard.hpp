@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,9 @@
 // The standard types that the library embeds, from interfaces/. Names must be canonical.
 
 namespace rozen {
+
+inline constexpr std::array all_distros{Distro::Humble, Distro::Jazzy, Distro::Kilted,
+                                        Distro::Lyrical};
 
 /// The name of each message, service and action that a distro has.
 std::vector<std::string> standard_interfaces(Distro distro);
