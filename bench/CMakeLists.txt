@@ -1,0 +1,13 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+function(rozen_benchmark name)
+  add_executable(bench_${name} ${name}.cpp)
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/peers/common)
+  target_link_libraries(bench_${name} PRIVATE ${ARGN})
+  add_dependencies(benchmarks bench_${name})
+endfunction()
+
+rozen_benchmark(bulk rozen)
+
+add_subdirectory(codec)
+add_dependencies(benchmarks bench_codec_rozen bench_codec_fast_cdr)

@@ -1,0 +1,1 @@
+"""Measures rozen beside its peers. docs/performance.md has the method."""
