@@ -27,7 +27,8 @@ struct Codec {
 
   /// The layout, parsed anew from the definition.
   std::shared_ptr<const Type> type() const;
-  /// The message as CDR in a buffer of its own.
+  /// The message as CDR in a buffer of its own. Throws `BadValue` if the message breaks a bound or
+  /// holds a `SharedArray::placeholder`.
   Payload encode(const void* message) const;
 };
 

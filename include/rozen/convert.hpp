@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "rozen/limits.hpp"
 #include "rozen/payload.hpp"
 #include "rozen/type.hpp"
 
@@ -15,12 +16,15 @@ namespace rozen {
 class Converter {
  public:
   /// Throws `TypeMismatch`, with the field's path, for any other change.
-  Converter(const TypePtr& from, const TypePtr& to);
+  Converter(const TypePtr& from, const TypePtr& to, const Limits& limits = {});
 
   /// Throws `BadPayload`.
   std::vector<std::uint8_t> convert(const Payload& payload) const;
 
-  /// The paths of the fields that `to` lacks.
+  /// A type that nests another many times over has more paths than memory holds.
+  static constexpr std::size_t most_dropped = 4096;
+
+  /// The paths of the fields that `to` lacks, such as `poses[].error`; at most `most_dropped`.
   const std::vector<std::string>& dropped() const;
 
  private:

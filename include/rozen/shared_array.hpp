@@ -39,7 +39,12 @@ class SharedArray {
   const T& operator[](std::size_t index) const { return data_[index]; }
 
   friend bool operator==(const SharedArray& left, const SharedArray& right) {
-    return std::equal(left.begin(), left.end(), right.begin(), right.end());
+    // A loop spares every message header the time to compile <algorithm>.
+    if (left.size() != right.size()) return false;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      if (left[i] != right[i]) return false;
+    }
+    return true;
   }
 
  private:

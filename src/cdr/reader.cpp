@@ -57,7 +57,7 @@ void Reader::read_slowly(void* destination, std::size_t size, std::size_t width)
 }
 
 void Reader::operator()(std::u16string& text) {
-  text.resize(read_count(sizeof(std::uint32_t)));
+  text.resize(read_count(wide_unit_size));
   for (char16_t& unit : text) {
     const auto wide = read<std::uint32_t>();
     if (wide > 0xFFFF) {
@@ -77,9 +77,10 @@ void Reader::replace_bytes(std::vector<std::uint8_t>& elements, std::size_t coun
 }
 
 const void* Reader::share(std::size_t size, std::size_t width, std::shared_ptr<const void>& owner) {
-  // A read that ended with its slice has not yet moved on to the one that holds the array.
-  if (position_ >= limit_) next_piece(0);
-  const bool aligned = (origin_ + align(position_, width)) % width == 0;
+  // The array may start a slice, which the reader enters only when it needs a byte of it.
+  skip(0, width);
+  if (position_ >= limit_ && remaining() != 0) next_piece(0);
+  const bool aligned = (origin_ + position_) % width == 0;
   if (payload_.owner() && aligned) {
     if (const std::uint8_t* elements = take_in_place(size, width)) {
       owner = payload_.owner();

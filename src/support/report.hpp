@@ -15,24 +15,24 @@ std::string vformat(fmt::string_view pattern, fmt::format_args arguments);
 
 template <class... Arguments>
 std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
-  return rozen::vformat(pattern, fmt::make_format_args(arguments...));
+  return rozen::vformat(pattern.get(), fmt::make_format_args(arguments...));
 }
 
 template <class... Arguments>
 [[noreturn]] void fail(ErrorCode code, fmt::format_string<Arguments...> pattern,
                        Arguments&&... arguments) {
-  throw Error(code, rozen::vformat(pattern, fmt::make_format_args(arguments...)));
+  throw Error(code, rozen::vformat(pattern.get(), fmt::make_format_args(arguments...)));
 }
 
 template <class... Arguments>
 void warn(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
-  log(LogLevel::Warn, rozen::vformat(pattern, fmt::make_format_args(arguments...)));
+  log(LogLevel::Warn, rozen::vformat(pattern.get(), fmt::make_format_args(arguments...)));
 }
 
 template <class... Arguments>
 void debug(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
   if (!log_enabled(LogLevel::Debug)) return;
-  log(LogLevel::Debug, rozen::vformat(pattern, fmt::make_format_args(arguments...)));
+  log(LogLevel::Debug, rozen::vformat(pattern.get(), fmt::make_format_args(arguments...)));
 }
 
 }  // namespace rozen

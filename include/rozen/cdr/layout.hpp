@@ -17,6 +17,9 @@ static_assert(std::endian::native == std::endian::little, "rozen runs on little-
 inline constexpr std::size_t header_size = 4;
 inline constexpr std::array<std::uint8_t, header_size> little_endian_header{0, 1, 0, 0};
 
+/// A UTF-16 code unit of a `wstring` takes this many bytes.
+inline constexpr std::size_t wide_unit_size = 4;
+
 constexpr std::size_t align(std::size_t position, std::size_t width) {
   return (position + width - 1) & ~(width - 1);
 }

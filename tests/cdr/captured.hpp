@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "cdr/fixtures.hpp"
+
+namespace rozen::test {
+
+/// A message that a real ROS node published.
+struct Captured {
+  std::string type;
+  std::string label;
+  Buffer payload;  ///< As it arrived: junk in the padding, and perhaps after the end.
+  Buffer clean;    ///< With neither.
+  nlohmann::ordered_json values;  ///< With non-finite numbers as rozen spells them.
+};
+
+inline void respell_non_finite(nlohmann::ordered_json& value) {
+  if (value == "nan") value = "NaN";
+  if (value == "inf") value = "Infinity";
+  if (value == "-inf") value = "-Infinity";
+  if (!value.is_structured()) return;
+  for (auto& child : value) respell_non_finite(child);
+}
+
+inline std::vector<Captured> captured_messages() {
+  std::vector<Captured> all;
+  for (const char* name : {ROZEN_VECTORS "/messages.jsonl", ROZEN_VECTORS "/shm_messages.jsonl"}) {
+    std::ifstream file(name);
+    for (std::string line; std::getline(file, line);) {
+      const auto record = nlohmann::ordered_json::parse(line);
+      Captured& message = all.emplace_back();
+      message.type = record["type"];
+      message.label = message.type + ", " + record["case"].get<std::string>();
+      message.clean = message.payload = from_hex(record["payload"].get<std::string>());
+      message.clean.resize(record.value("cdr_length", message.payload.size()));
+      for (const auto& run : record["padding"])
+        std::fill_n(message.clean.begin() + run[0].get<int>(), run[1].get<int>(), 0);
+      message.values = record["values"];
+      respell_non_finite(message.values);
+    }
+  }
+  return all;
+}
+
+}  // namespace rozen::test
