@@ -7,7 +7,9 @@ function(rozen_benchmark name)
   add_dependencies(benchmarks bench_${name})
 endfunction()
 
+rozen_benchmark(baseline_node zenohc::lib)
 rozen_benchmark(bulk rozen)
+rozen_benchmark(json rozen)
 
 add_subdirectory(codec)
 add_dependencies(benchmarks bench_codec_rozen bench_codec_fast_cdr)

@@ -12,6 +12,7 @@ from peers.build import PeerError
 ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "codec": payload_rows.codec,
     "view": payload_rows.view,
+    "json": payload_rows.to_json,
 }
 
 

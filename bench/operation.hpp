@@ -35,7 +35,9 @@ void print_time(const Arguments& arguments, Work work) {
     for (int call = 0; call < calls; ++call) work();
     return peers::nanoseconds_since(start);
   };
-  batch(1);
+  // The first calls fault their memory in.
+  const auto warm = peers::seconds_from_now(0.05);
+  for (int call = 0; call < 8 && peers::Clock::now() < warm; ++call) batch(1);
   const auto end = peers::seconds_from_now(arguments.real("seconds"));
   std::vector<double> times;
   for (int calls = 1; times.empty() || peers::Clock::now() < end;) {

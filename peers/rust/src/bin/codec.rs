@@ -18,7 +18,11 @@ fn print_time(mut work: impl FnMut() -> Result) -> Result {
         (0..calls).try_for_each(|_| work())?;
         Ok(start.elapsed())
     };
-    batch(1)?;
+    // The first calls fault their memory in.
+    let warm = Instant::now() + Duration::from_millis(50);
+    for _ in (0..8).take_while(|_| Instant::now() < warm) {
+        batch(1)?;
+    }
     let end = Instant::now() + Duration::from_secs_f64(argument("seconds")?);
     let mut calls = 1;
     let mut times = Vec::new();
