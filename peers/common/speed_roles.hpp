@@ -1,0 +1,188 @@
+#pragma once
+
+// The roles of the benchmarks. Every message carries its number, from 1, and the last one's is
+// negative. Whoever measures prints one JSON object.
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "stack.hpp"
+#include "timing.hpp"
+
+namespace peers {
+
+/// A `std_msgs/Header` is the small message, and a `sensor_msgs/Image` the large one.
+template <class T>
+struct Probe {
+  static constexpr bool is_image = requires(T message) { message.header; };
+
+  static T of_size(std::size_t bytes) {
+    T message;
+    if constexpr (is_image) {
+      message.encoding = "mono8";
+      message.data = std::vector<std::uint8_t>(bytes, 1);
+    } else {
+      constexpr std::size_t all_but_the_text = 17;
+      message.frame_id.assign(bytes - all_but_the_text, 'x');
+    }
+    return message;
+  }
+
+  static auto& number(auto& message) {
+    if constexpr (is_image) {
+      return message.header.stamp.sec;
+    } else {
+      return message.stamp.sec;
+    }
+  }
+};
+
+/// Counts the messages that arrive, and throws at one that is missing or out of order.
+struct Tally {
+  std::int32_t count = 0;
+  bool finished = false;
+
+  void add(std::int32_t number) {
+    if (std::abs(number) != ++count)
+      throw std::runtime_error("message " + std::to_string(count) + " did not arrive in its turn");
+    finished = number < 0;
+  }
+};
+
+/// Times messages that are sent one at a time, for `seconds` after a warm-up.
+class Laps {
+ public:
+  explicit Laps(double seconds) : seconds_(seconds) {}
+
+  /// Returns the number of the message to send now.
+  std::int32_t start() {
+    if (tally_.count == warm_up_laps) end_ = seconds_from_now(seconds_);
+    start_ = Clock::now();
+    const std::int32_t number = tally_.count + 1;
+    return start_ > end_ && times_.size() >= fewest_laps ? -number : number;
+  }
+
+  void stop(std::int32_t number) {
+    const double time = nanoseconds_since(start_);
+    tally_.add(number);
+    if (tally_.count > warm_up_laps) times_.push_back(time);
+  }
+
+  std::int32_t count() const { return tally_.count; }
+  bool finished() const { return tally_.finished; }
+
+  void print() const {
+    std::printf("{\"p50\": %f, \"p99\": %f}\n", percentile(times_, 50), percentile(times_, 99));
+  }
+
+ private:
+  static constexpr std::int32_t warm_up_laps = 10;
+  static constexpr std::size_t fewest_laps = 10;
+
+  double seconds_;
+  Tally tally_;
+  Clock::time_point start_;
+  Clock::time_point end_;
+  std::vector<double> times_;
+};
+
+template <class T>
+void ping(auto& stack, const Arguments& arguments) {
+  T message = Probe<T>::of_size(arguments.integer("bytes"));
+  Laps laps(arguments.real("seconds"));
+  auto publisher = stack.template publisher<T>("ping", Delivery::Default);
+  const auto send = [&] {
+    Probe<T>::number(message) = laps.start();
+    publisher.publish(message);
+  };
+  const auto subscription =
+      stack.template subscribe<T>("pong", Delivery::Default, [&](const T& echo) {
+        laps.stop(Probe<T>::number(echo));
+        if (!laps.finished()) send();
+      });
+  stack.wait_for_subscriber(publisher);
+  send();
+  stack.spin_until([&] { return laps.finished(); });
+  laps.print();
+}
+
+template <class T>
+void pong(auto& stack) {
+  Tally tally;
+  auto publisher = stack.template publisher<T>("pong", Delivery::Default);
+  // Subscribing last tells `ping` that the way back is open too.
+  stack.wait_for_subscriber(publisher);
+  const auto subscription =
+      stack.template subscribe<T>("ping", Delivery::Default, [&](const T& message) {
+        publisher.publish(message);
+        tally.add(Probe<T>::number(message));
+      });
+  stack.spin_until([&] { return tally.finished; });
+  stack.idle();
+}
+
+template <class T>
+void flood(auto& stack, const Arguments& arguments) {
+  constexpr std::int32_t between_clock_reads = 256;
+  T message = Probe<T>::of_size(arguments.integer("bytes"));
+  auto publisher = stack.template publisher<T>("flood", Delivery::KeepAll);
+  stack.wait_for_subscriber(publisher);
+  const auto end = seconds_from_now(arguments.real("seconds"));
+  bool last = false;
+  for (std::int32_t number = 1; !last; ++number) {
+    last = number % between_clock_reads == 0 && Clock::now() > end;
+    Probe<T>::number(message) = last ? -number : number;
+    publisher.publish(message);
+  }
+  stack.idle();
+}
+
+template <class T>
+void drain(auto& stack) {
+  Tally tally;
+  Clock::time_point first;
+  const auto subscription =
+      stack.template subscribe<T>("flood", Delivery::KeepAll, [&](const T& message) {
+        if (tally.count == 0) first = Clock::now();
+        tally.add(Probe<T>::number(message));
+      });
+  stack.spin_until([&] { return tally.finished; });
+  std::printf("{\"rate\": %f}\n", (tally.count - 1) * 1e9 / nanoseconds_since(first));
+}
+
+/// From publishing a moved message to its callback, in one process and on one thread.
+template <class T>
+void local(auto& stack, const Arguments& arguments) {
+  const T original = Probe<T>::of_size(arguments.integer("bytes"));
+  Laps laps(arguments.real("seconds"));
+  auto publisher = stack.template publisher<T>("local", Delivery::Default);
+  const auto subscription = stack.template subscribe<T>(
+      "local", Delivery::Default, [&](const T& message) { laps.stop(Probe<T>::number(message)); });
+  stack.wait_for_subscriber(publisher);
+  while (!laps.finished()) {
+    T message = original;
+    const std::int32_t before = laps.count();
+    Probe<T>::number(message) = laps.start();
+    publisher.publish(std::move(message));
+    stack.spin_until([&] { return laps.count() != before; });
+  }
+  laps.print();
+}
+
+template <class T>
+void play_speed_role(auto& stack, const Arguments& arguments) {
+  const std::string role = arguments.text("role");
+  if (role == "ping") return ping<T>(stack, arguments);
+  if (role == "pong") return pong<T>(stack);
+  if (role == "flood") return flood<T>(stack, arguments);
+  if (role == "drain") return drain<T>(stack);
+  if (role == "local") return local<T>(stack, arguments);
+  arguments.refuse("role");
+}
+
+}  // namespace peers

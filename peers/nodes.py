@@ -1,0 +1,76 @@
+"""How to start each stack's node on one router, with nothing beyond loopback in reach."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from peers.build import BUILD, command_line, has_cargo, rclcpp_node, ros_prefix, rust_program
+
+SHARED_MEMORY_VARIANTS = ("shm", "loan")
+
+
+def zenoh_override(settings: dict[str, object]) -> str:
+    settings = {"scouting/multicast/enabled": False, **settings}
+    return ";".join(f"{key}={json.dumps(value)}" for key, value in settings.items())
+
+
+def own_environment() -> dict[str, str]:
+    """The user's variables, less those that would lead a node to the user's network."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("ZENOH_") and name != "ROS_DOMAIN_ID"
+    }
+    return environment | {
+        "RMW_IMPLEMENTATION": "rmw_zenoh_cpp",
+        "ROS_LOG_DIR": str(BUILD / "peers" / "log"),
+    }
+
+
+@dataclass(frozen=True)
+class Stack:
+    """A program that plays the roles of peers/common: rozen, baseline, hiroz or rclcpp."""
+
+    name: str
+    variant: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}-{self.variant}" if self.variant else self.name
+
+    def is_installed(self) -> bool:
+        return {"hiroz": has_cargo(), "rclcpp": ros_prefix() is not None}.get(self.name, True)
+
+    def program(self) -> Path:
+        if self.name == "hiroz":
+            return rust_program("node")
+        if self.name == "rclcpp":
+            return rclcpp_node()
+        return BUILD / "bench" / f"bench_{self.name}_node"
+
+    def command(self, **arguments: object) -> list[str]:
+        if self.variant:
+            arguments["variant"] = self.variant
+        return command_line(self.program(), **arguments)
+
+    def environment(self, router: str) -> dict[str, str]:
+        environment = own_environment()
+        if self.name in ("rozen", "baseline"):
+            environment.pop("LD_LIBRARY_PATH", None)  # A sourced ROS 2 has its own zenoh-c there.
+            return environment | {"ZENOH_CONNECT": router}
+        settings = {
+            "connect/endpoints": [router],
+            "listen/endpoints": ["tcp/127.0.0.1:0"],
+            "transport/shared_memory/enabled": self.variant in SHARED_MEMORY_VARIANTS,
+        }
+        return environment | {"ZENOH_CONFIG_OVERRIDE": zenoh_override(settings)}
+
+
+def memory_pools(pid: int) -> set[str]:
+    """The Zenoh segments that a process maps and that are large enough to hold images."""
+    pools = set()
+    for line in Path(f"/proc/{pid}/maps").read_text(encoding="utf-8").splitlines():
+        start, end = (int(address, 16) for address in line.split()[0].split("-"))
+        if line.endswith(".zenoh") and end - start >= 2 << 20:
+            pools.add(line.split()[-1])
+    return pools
