@@ -95,7 +95,8 @@ std::string canonical_type_name(std::string_view name);
 /// Reads the concatenated form that recordings embed: the type's definition, then each dependency.
 TypePtr parse_concatenated(std::string_view name, std::string_view text, const Limits& limits = {});
 
-/// Writes that form, with constants and defaults and without comments.
+/// Writes that form, with constants and defaults and without comments. It is in .msg syntax,
+/// unless a `Char` or `WChar` needs IDL: then it starts with a line of `=`.
 std::string concatenated_definition(const Type& type);
 
 }  // namespace rozen

@@ -34,12 +34,6 @@ struct SourceText {
   std::size_t first_line = 1;
 };
 
-/// Reads one message, whatever the category in its name.
-Declaration parse_message(std::string_view name, const SourceText& source);
-
-/// Reads a .msg, .srv or .action file, as the category in `name` says, with the derived types.
-Declarations parse_interface(std::string_view name, const SourceText& source);
-
 /// The suffixes of the parts that a file of this category states: none but "" for a message.
 std::vector<std::string_view> part_suffixes(std::string_view category);
 

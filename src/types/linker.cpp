@@ -39,7 +39,19 @@ TypePtr Linker::link(std::string_view name, Chain& chain) {
   }
   chain.pop_back();
   linked = make_type(std::move(type), limits_);
+  if (!loader_) count_hashed_fields(*linked);
   return linked;
+}
+
+// Each hash covers all that a type nests, so a small definition from the network could ask for
+// quadratic work. Real ones stay far under this.
+void Linker::count_hashed_fields(const Type& type) {
+  for (const TypePtr& nested : nested_types(type)) hashed_fields_ += nested->fields.size() + 1;
+  if (hashed_fields_ > std::max(limits_.definition_bytes, Limits{}.definition_bytes)) {
+    fail(ErrorCode::LimitExceeded,
+         "{}: the definition nests too many fields for the limit of {} (definition_bytes)",
+         type.name, limits_.definition_bytes);
+  }
 }
 
 TypePtr Linker::link_nested(const DeclaredField& declared, Chain& chain) {

@@ -34,10 +34,12 @@ class Linker {
 
   TypePtr link(std::string_view name, Chain& chain);
   TypePtr link_nested(const DeclaredField& declared, Chain& chain);
+  void count_hashed_fields(const Type& type);
 
   Limits limits_;
   Loader loader_;
   std::map<std::string, Entry, std::less<>> entries_;
+  std::size_t hashed_fields_ = 0;
 };
 
 }  // namespace rozen

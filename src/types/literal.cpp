@@ -9,6 +9,7 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "types/kinds.hpp"
+#include "types/unicode.hpp"
 
 namespace rozen {
 namespace {
@@ -22,6 +23,7 @@ constexpr std::string_view escaped_characters = "\n\r\t\\\"'";
   const KindFacts& facts = facts_of(kind);
   std::string range;
   if (facts.holds == Holds::Bool) range = " (true or false)";
+  if (facts.holds == Holds::Text) range = " (UTF-8 without NUL)";
   if (facts.holds == Holds::Signed || facts.holds == Holds::Unsigned) {
     const std::uint64_t all = std::numeric_limits<std::uint64_t>::max() >> (64 - 8 * facts.width);
     range = facts.holds == Holds::Signed ? formatted(" (-{} to {})", all / 2 + 1, all / 2)
@@ -91,7 +93,7 @@ bool fits(const KindFacts& facts, const Literal& value) {
     return !std::isfinite(*number) || std::abs(*number) < rounds_to_infinity;
   }
   const auto* text = std::get_if<std::string>(&value);
-  return text == nullptr || text->find('\0') == npos;
+  return text == nullptr || (text->find('\0') == npos && valid_utf8(*text) == *text);
 }
 
 std::string python_text(const Literal& value) {

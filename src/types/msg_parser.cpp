@@ -1,4 +1,4 @@
-// Reads the syntax that .msg, .srv and .action files share.
+#include "types/msg_parser.hpp"
 
 #include <algorithm>
 #include <span>
@@ -6,12 +6,12 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
-#include "types/declaration.hpp"
 #include "types/kinds.hpp"
 #include "types/literal.hpp"
 #include "types/names.hpp"
 #include "types/place.hpp"
 #include "types/rules.hpp"
+#include "types/unicode.hpp"
 
 namespace rozen {
 namespace {
@@ -19,23 +19,11 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 using Lines = std::span<const std::string_view>;
 
-/// The first `#` outside a quoted value. An apostrophe within a word quotes nothing.
-std::size_t start_of_comment(std::string_view line) {
-  for (std::size_t i = 0; (i = line.find_first_of("#\"'", i)) != npos;) {
-    if (line[i] == '#') return i;
-    const bool opens = i > 0 && std::string_view(" \t=[,").find(line[i - 1]) != npos;
-    const std::size_t length = opens ? end_of_quoted(line.substr(i)) : 1;
-    if (length == npos) return line.find('#', i);
-    i += length;
-  }
-  return npos;
-}
-
 void append_comment(std::string& comment, std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of('#'), line.size()));
   if (line.starts_with(' ')) line.remove_prefix(1);
   if (!comment.empty()) comment += '\n';
-  comment += line;
+  comment += valid_utf8(line);
 }
 
 std::uint64_t parse_size(std::string_view digits, std::string_view type) {
@@ -175,9 +163,20 @@ Declaration parse_lines(std::string name, Lines lines, std::string_view origin,
   return parser.finish();
 }
 
-bool is_separator(std::string_view line) { return trim(line.substr(0, line.find('#'))) == "---"; }
-
 }  // namespace
+
+std::size_t start_of_comment(std::string_view line) {
+  for (std::size_t i = 0; (i = line.find_first_of("#\"'", i)) != npos;) {
+    if (line[i] == '#') return i;
+    const bool opens = i > 0 && std::string_view(" \t=[,").find(line[i - 1]) != npos;
+    const std::size_t length = opens ? end_of_quoted(line.substr(i)) : 1;
+    if (length == npos) return line.find('#', i);
+    i += length;
+  }
+  return npos;
+}
+
+bool is_separator(std::string_view line) { return trim(line.substr(0, line.find('#'))) == "---"; }
 
 Declaration parse_message(std::string_view name, const SourceText& source) {
   return parse_lines(std::string(name), split(source.text, '\n'), source.origin, source.first_line);

@@ -5,6 +5,7 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "types/linker.hpp"
+#include "types/msg_parser.hpp"
 #include "types/names.hpp"
 
 namespace rozen {
@@ -63,13 +64,11 @@ std::optional<std::string> standard_text(std::string_view interface, Distro dist
   return text;
 }
 
-Declarations standard_declarations(std::string_view interface, Distro distro) {
-  const auto text = standard_text(interface, distro);
-  return text ? parse_interface(interface, {*text, interface}) : Declarations{};
-}
-
 TypePtr standard_type(std::string_view name, Distro distro) {
-  const auto load = [&](std::string_view file) { return standard_declarations(file, distro); };
+  const auto load = [&](std::string_view file) {
+    const auto text = standard_text(file, distro);
+    return text ? parse_interface(file, {*text, file}) : Declarations{};
+  };
   return Linker({}, load).link(name);
 }
 

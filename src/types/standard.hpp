@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "rozen/distro.hpp"
-#include "types/declaration.hpp"
+#include "rozen/type.hpp"
 
 // The standard types that the library embeds, from interfaces/. Names must be canonical.
 
@@ -21,9 +21,6 @@ std::vector<std::string> standard_interfaces(Distro distro);
 
 /// What the interface's file would say on that distro.
 std::optional<std::string> standard_text(std::string_view interface, Distro distro);
-
-/// Empty if the distro has no such interface.
-Declarations standard_declarations(std::string_view interface, Distro distro);
 
 /// Null if the distro has no such type. Parses it anew.
 TypePtr standard_type(std::string_view name, Distro distro);
