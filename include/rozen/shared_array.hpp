@@ -31,6 +31,7 @@ class SharedArray {
     return array;
   }
 
+  const std::shared_ptr<const void>& owner() const { return owner_; }
   const T* data() const { return data_; }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }

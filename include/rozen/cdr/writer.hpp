@@ -54,6 +54,7 @@ class Encoder {
 
   template <class T>
   void operator()(const SharedArray<T>& elements) {
+    if constexpr (Output::checks_bounds) output().borrows_ |= !elements.empty() && !elements.owner();
     sequence(elements);
   }
 
@@ -101,6 +102,8 @@ class Sizer : public Encoder<Sizer> {
   std::size_t bulk_size() const { return bulk_size_; }
   /// How many arrays are `SharedArray::placeholder`s.
   std::size_t placeholders() const { return placeholders_; }
+  /// Whether any array is in memory that the message does not keep alive.
+  bool borrows() const { return borrows_; }
 
  private:
   friend Encoder;
@@ -121,6 +124,7 @@ class Sizer : public Encoder<Sizer> {
   std::size_t position_ = 0;
   std::size_t bulk_size_ = 0;
   std::size_t placeholders_ = 0;
+  bool borrows_ = false;
 };
 
 /// The second pass: writes a message into a buffer that a `Sizer` has measured.
