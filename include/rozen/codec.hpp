@@ -41,6 +41,9 @@ Sizer measure(const T& message) {
   return sizer;
 }
 
+/// Throws `BadValue`: whatever the buffer held before would go out in the placeholder's place.
+[[noreturn]] void throw_unfilled_placeholder(std::string_view type_name);
+
 }  // namespace cdr
 
 template <GeneratedMessage T>
@@ -63,10 +66,12 @@ const std::shared_ptr<const Type>& type_of() {
 }
 
 /// Replaces `bytes` with the message's CDR, reusing its memory. Throws `BadValue` if the message
-/// breaks a bound.
+/// breaks a bound or holds a placeholder.
 template <GeneratedMessage T>
 void encode(const T& message, std::vector<std::uint8_t>& bytes) {
-  bytes.resize(cdr::measure(message).size());
+  const cdr::Sizer sizer = cdr::measure(message);
+  if (sizer.placeholders() != 0) cdr::throw_unfilled_placeholder(Message<T>::name);
+  bytes.resize(sizer.size());
   cdr::Writer writer(bytes.data());
   writer(message);
 }

@@ -39,6 +39,7 @@ class TextCodec {
   std::vector<std::uint8_t> encode(std::string_view text) const;
 
  private:
+  friend class DynamicMessage;
   struct Compiled;
   std::shared_ptr<const Compiled> compiled_;
 };

@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "cdr/unicode.hpp"
 #include "support/report.hpp"
+#include "support/unicode.hpp"
 
 namespace rozen::cdr {
 

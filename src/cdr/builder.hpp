@@ -14,7 +14,7 @@ namespace rozen::cdr {
 /// before it grows past the limit. It checks no bound or range: see `value_rules.hpp`.
 class Builder {
  public:
-  Builder(const Limits& limits, std::size_t expected_size);
+  explicit Builder(const Limits& limits, std::size_t expected_size = 256);
 
   /// Appends `size` zero bytes for numbers that are `width` wide. Valid until the next call.
   std::uint8_t* extend(std::size_t size, std::size_t width) {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "rozen/type.hpp"
+#include "rozen/literal_of.hpp"
 
 namespace rozen::cdr {
 
@@ -43,13 +43,6 @@ template <class T>
 void store(void* destination, T value) {
   std::memcpy(destination, &value, sizeof(T));
 }
-
-/// The alternative of `Literal` that holds a `T`.
-template <class T>
-using LiteralOf = std::conditional_t<
-    std::is_same_v<T, bool>, bool,
-    std::conditional_t<std::is_floating_point_v<T>, double,
-                       std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>>;
 
 inline Literal load_literal(const void* source, Kind kind) {
   return with_number_type(

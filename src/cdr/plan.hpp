@@ -30,6 +30,8 @@ struct Member {
   bool is_string() const { return kind == Kind::String || kind == Kind::WString; }
   bool is_number() const { return nested == nullptr && !is_string(); }
 
+  Member one_element() const { return {field, nested, kind, Arity::Single, 1, width, min_size}; }
+
   /// How many elements follow. Their `min_size`s add up to no more than the payload's size.
   std::size_t read_count(Reader& reader) const {
     return is_sequence() ? reader.read_count(min_size, capacity) : capacity;

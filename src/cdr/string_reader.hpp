@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "cdr/unicode.hpp"
 #include "rozen/cdr/reader.hpp"
 #include "rozen/type.hpp"
+#include "support/unicode.hpp"
 
 namespace rozen::cdr {
 

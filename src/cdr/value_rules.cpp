@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "cdr/numbers.hpp"
-#include "cdr/unicode.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "support/unicode.hpp"
 
 namespace rozen::cdr {
 namespace {

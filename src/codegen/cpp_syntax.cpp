@@ -5,8 +5,8 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "support/unicode.hpp"
 #include "types/literal.hpp"
-#include "types/unicode.hpp"
 
 namespace rozen::codegen::cpp {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "cdr/builder.hpp"
-#include "cdr/unicode.hpp"
 #include "support/report.hpp"
+#include "support/unicode.hpp"
 #include "text/document.hpp"
 #include "text/number_parse.hpp"
 #include "text/yaml_scalar.hpp"
@@ -47,7 +47,7 @@ std::string decode_base64(std::string_view text, const Place& place) {
 class Encoder {
  public:
   Encoder(std::string_view text, const Limits& limits)
-      : document_(parse_document(text, limits)), out_(limits, usual_size) {}
+      : document_(parse_document(text, limits)), out_(limits) {}
 
   Node root() const { return document_.root(); }
   std::vector<std::uint8_t> finish() && { return std::move(out_).finish(); }
@@ -88,8 +88,6 @@ class Encoder {
   }
 
  private:
-  static constexpr std::size_t usual_size = 256;
-
   /// What was given for a field, and by which map: the message's own, or one that it merges.
   struct Slot {
     const Node* value = nullptr;
@@ -213,7 +211,7 @@ class Encoder {
       return std::nullopt;
     std::string_view text = document_.text(node);
     if (text.empty() || (node.form == Form::Bare && has_yaml_meaning(text))) return std::nullopt;
-    const char32_t code = cdr::take_code_point(text);
+    const char32_t code = take_code_point(text);
     return text.empty() ? std::optional(code) : std::nullopt;
   }
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "cdr/numbers.hpp"
-#include "cdr/unicode.hpp"
+#include "support/unicode.hpp"
 
 namespace rozen::text {
 namespace {
@@ -46,7 +46,7 @@ bool copy_if_plain(char* out, std::string_view text) {
 
 char* write_character(char* out, char32_t character) {
   const bool control = character < ' ' || (character >= 0x7F && character < 0xA0);
-  if (!control && character != '"' && character != '\\') return cdr::write_utf8(out, character);
+  if (!control && character != '"' && character != '\\') return write_utf8(out, character);
   constexpr std::string_view with_letter = "\"\\\b\f\n\r\t";
   *out++ = '\\';
   if (const std::size_t at = with_letter.find(static_cast<char>(character));
@@ -71,7 +71,7 @@ char* write_character(char* out, char32_t character) {
       continue;
     }
     for (const std::size_t rest = text.size() - piece.size(); text.size() > rest;)
-      out = write_character(out, cdr::take_code_point(text));
+      out = write_character(out, take_code_point(text));
   }
   return out;
 }

@@ -1,10 +1,8 @@
 #include <utility>
 
-#include "cdr/plan.hpp"
 #include "rozen/text.hpp"
+#include "text/compiled.hpp"
 #include "text/encoder.hpp"
-#include "text/json_writer.hpp"
-#include "text/yaml_writer.hpp"
 
 namespace rozen {
 namespace {
@@ -21,14 +19,6 @@ void append_all_or_nothing(std::string& out, Append append) {
 }
 
 }  // namespace
-
-struct TextCodec::Compiled {
-  Compiled(TypePtr type, const Limits& limits) : plan(std::move(type), limits) {}
-
-  cdr::Plan plan;
-  text::JsonWriter json{plan};
-  text::YamlWriter yaml{plan};
-};
 
 TextCodec::TextCodec(TypePtr type, const Limits& limits)
     : compiled_(std::make_shared<const Compiled>(std::move(type), limits)) {}

@@ -1,6 +1,6 @@
 #include "text/yaml_string.hpp"
 
-#include "cdr/unicode.hpp"
+#include "support/unicode.hpp"
 #include "text/yaml_scalar.hpp"
 
 namespace rozen::text {
@@ -31,7 +31,7 @@ Style style_of(std::string_view text) {
   bool several_lines = false;
   char32_t previous = 0;
   for (std::string_view rest = text; !rest.empty();) {
-    const char32_t character = cdr::take_code_point(rest);
+    const char32_t character = take_code_point(rest);
     // Spaces around a line break do not survive single quotes.
     if (needs_escape(character) || (character == ' ' && is_line_break(previous)) ||
         (previous == ' ' && is_line_break(character))) {
@@ -48,12 +48,12 @@ void append_single_quoted(std::string& out, std::string_view text, std::size_t i
   out += '\'';
   bool after_break = false;
   while (!text.empty()) {
-    const char32_t character = cdr::take_code_point(text);
+    const char32_t character = take_code_point(text);
     // The first newline of a run is folded away on reading.
     if (character == '\n' && !after_break) out += '\n';
     if (after_break && !is_line_break(character)) out.append(indent, ' ');
     if (character == '\'') out += '\'';
-    cdr::append_utf8(out, character);
+    append_utf8(out, character);
     after_break = is_line_break(character);
   }
   if (after_break) out.append(indent, ' ');
@@ -70,7 +70,7 @@ void append_escaped(std::string& out, char32_t character) {
     out += digits == 2 ? "\\x" : digits == 4 ? "\\u" : "\\U";
     for (int i = digits - 1; i >= 0; --i) out += "0123456789ABCDEF"[character >> (4 * i) & 15];
   } else {
-    cdr::append_utf8(out, character);
+    append_utf8(out, character);
   }
 }
 
@@ -79,12 +79,12 @@ void append_escaped(std::string& out, char32_t character) {
 void append_yaml_string(std::string& out, std::string_view text, std::size_t indent) {
   switch (style_of(text)) {
     case Style::Bare:
-      while (!text.empty()) cdr::append_utf8(out, cdr::take_code_point(text));
+      while (!text.empty()) append_utf8(out, take_code_point(text));
       break;
     case Style::SingleQuoted: append_single_quoted(out, text, indent); break;
     case Style::DoubleQuoted:
       out += '"';
-      while (!text.empty()) append_escaped(out, cdr::take_code_point(text));
+      while (!text.empty()) append_escaped(out, take_code_point(text));
       out += '"';
   }
 }

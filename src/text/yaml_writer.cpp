@@ -84,7 +84,7 @@ class YamlWriter::Run {
   std::string_view shortened(std::string_view text) {
     if (text.size() <= longest_) return text;
     std::string_view rest = text;
-    for (std::size_t i = 0; i < longest_ && !rest.empty(); ++i) cdr::take_code_point(rest);
+    for (std::size_t i = 0; i < longest_ && !rest.empty(); ++i) take_code_point(rest);
     if (rest.empty()) return text;
     return shortened_.assign(text.substr(0, text.size() - rest.size())).append("...");
   }

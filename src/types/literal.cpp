@@ -8,8 +8,8 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "support/unicode.hpp"
 #include "types/kinds.hpp"
-#include "types/unicode.hpp"
 
 namespace rozen {
 namespace {

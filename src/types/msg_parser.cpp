@@ -6,12 +6,12 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "support/unicode.hpp"
 #include "types/kinds.hpp"
 #include "types/literal.hpp"
 #include "types/names.hpp"
 #include "types/place.hpp"
 #include "types/rules.hpp"
-#include "types/unicode.hpp"
 
 namespace rozen {
 namespace {

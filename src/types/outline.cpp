@@ -1,9 +1,9 @@
 #include "types/outline.hpp"
 
 #include "support/strings.hpp"
+#include "support/unicode.hpp"
 #include "types/msg_parser.hpp"
 #include "types/names.hpp"
-#include "types/unicode.hpp"
 #include "types/writers.hpp"
 
 namespace rozen {

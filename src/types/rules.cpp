@@ -4,10 +4,10 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "support/unicode.hpp"
 #include "types/kinds.hpp"
 #include "types/literal.hpp"
 #include "types/names.hpp"
-#include "types/unicode.hpp"
 
 namespace rozen {
 namespace {

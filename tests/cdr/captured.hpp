@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -25,6 +26,26 @@ inline void respell_non_finite(nlohmann::ordered_json& value) {
   if (value == "-inf") value = "-Infinity";
   if (!value.is_structured()) return;
   for (auto& child : value) respell_non_finite(child);
+}
+
+/// The numbers and strings in `value`, in order, as text that tells 1 from 1.0.
+inline std::string leaves_of(const nlohmann::ordered_json& value) {
+  if (!value.is_structured()) return value.dump() + "\n";
+  std::string text;
+  for (const auto& child : value) text += leaves_of(child);
+  return text;
+}
+
+/// The same text for those literals.
+inline std::string as_json(const std::vector<Literal>& leaves) {
+  std::string text;
+  for (const Literal& leaf : leaves) {
+    auto value = std::visit([](const auto& held) { return nlohmann::ordered_json(held); }, leaf);
+    if (const auto* real = std::get_if<double>(&leaf); real != nullptr && !std::isfinite(*real))
+      value = std::isnan(*real) ? "NaN" : *real > 0 ? "Infinity" : "-Infinity";
+    text += leaves_of(value);
+  }
+  return text;
 }
 
 inline std::vector<Captured> captured_messages() {

@@ -1,14 +1,15 @@
-#include "cdr/unicode.hpp"
+#include "support/unicode.hpp"
 
 #include <array>
 #include <cstdint>
 
-namespace rozen::cdr {
+namespace rozen {
 namespace {
 
 constexpr char32_t high_surrogates = 0xD800;
 constexpr char32_t low_surrogates = 0xDC00;
 constexpr char32_t first_paired = 0x10000;
+constexpr char32_t last_code_point = 0x10FFFF;
 
 bool is_among(char32_t unit, char32_t surrogates) { return (unit & ~0x3FFU) == surrogates; }
 
@@ -46,8 +47,24 @@ char* write_utf8(char* out, char32_t code_point) {
 }
 
 void append_utf8(std::string& out, char32_t code_point) {
+  if (is_among(code_point, high_surrogates) || is_among(code_point, low_surrogates) ||
+      code_point > last_code_point) {
+    code_point = replacement_character;
+  }
   std::array<char, 4> bytes{};
   out.append(bytes.data(), write_utf8(bytes.data(), code_point));
+}
+
+std::u32string code_points_of(std::string_view text) {
+  std::u32string code_points;
+  while (!text.empty()) code_points += take_code_point(text);
+  return code_points;
+}
+
+std::string valid_utf8(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) append_utf8(valid, take_code_point(text));
+  return valid;
 }
 
 std::u16string to_utf16(std::string_view text) {
@@ -70,11 +87,9 @@ void assign_utf8(std::string& out, std::u16string_view text) {
     if (is_among(code_point, high_surrogates) && i + 1 < text.size() &&
         is_among(text[i + 1], low_surrogates)) {
       code_point = first_paired + ((code_point & 0x3FF) << 10 | (text[++i] & 0x3FFU));
-    } else if (is_among(code_point, high_surrogates) || is_among(code_point, low_surrogates)) {
-      code_point = replacement_character;
     }
     append_utf8(out, code_point);
   }
 }
 
-}  // namespace rozen::cdr
+}  // namespace rozen

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace rozen::cdr {
+namespace rozen {
 
 inline constexpr char32_t replacement_character = 0xFFFD;
 
@@ -13,10 +13,14 @@ char32_t take_code_point(std::string_view& text);
 
 /// Writes at most four bytes and returns their end.
 char* write_utf8(char* out, char32_t code_point);
+/// Appends U+FFFD for a number that is no character.
 void append_utf8(std::string& out, char32_t code_point);
 
-/// Both turn what is invalid into U+FFFD.
+// These turn what is invalid into U+FFFD.
+
+std::u32string code_points_of(std::string_view text);
+std::string valid_utf8(std::string_view text);
 std::u16string to_utf16(std::string_view text);
 void assign_utf8(std::string& out, std::u16string_view text);
 
-}  // namespace rozen::cdr
+}  // namespace rozen
