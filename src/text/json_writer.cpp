@@ -6,8 +6,8 @@
 
 #include "cdr/numbers.hpp"
 #include "cdr/string_reader.hpp"
+#include "text/float_format.hpp"
 #include "text/json_string.hpp"
-#include "text/number_format.hpp"
 #include "text/output.hpp"
 
 namespace rozen::text {
@@ -16,7 +16,7 @@ namespace {
 template <class T>
 char* write_value(char* out, T value) {
   if constexpr (std::is_floating_point_v<T>) {
-    return write_json_float(out, value);
+    return write_float(out, value, Syntax::Json);
   } else {
     return write_number(out, value);
   }

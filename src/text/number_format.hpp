@@ -91,9 +91,4 @@ char* write_number(char* out, T value) {
   }
 }
 
-/// Both write the shortest digits that read back as `value`, laid out as Python's `repr` does.
-/// JSON has `"NaN"`, `"Infinity"` and `1e-05` where YAML has `.nan`, `.inf` and `1.0e-05`.
-char* write_json_float(char* out, double value);
-char* write_yaml_float(char* out, double value);
-
 }  // namespace rozen::text

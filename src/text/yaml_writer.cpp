@@ -6,7 +6,7 @@
 
 #include "cdr/numbers.hpp"
 #include "cdr/string_reader.hpp"
-#include "text/number_format.hpp"
+#include "text/float_format.hpp"
 #include "text/yaml_string.hpp"
 
 namespace rozen::text {
@@ -73,7 +73,7 @@ class YamlWriter::Run {
     std::array<char, number_room> text;
     char* const end = cdr::with_number_type(member.kind, [&]<class T>(T) {
       if constexpr (std::is_floating_point_v<T>) {
-        return write_yaml_float(text.data(), reader_.read<T>());
+        return write_float(text.data(), reader_.read<T>(), Syntax::Yaml);
       } else {
         return write_number(text.data(), reader_.read<T>());
       }
