@@ -1,9 +1,6 @@
 # One object library a folder. A layer may include only those above it in this file.
 function(rozen_layer name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_library(rozen_${name} OBJECT ${sources})
   set_target_properties(rozen_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(rozen_${name} PRIVATE -fno-semantic-interposition)
@@ -33,9 +30,7 @@ target_include_directories(rozen PUBLIC
   $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 foreach(layer support types cdr text wire transport graph endpoint node inspect)
-  if(TARGET rozen_${layer})
-    target_link_libraries(rozen PRIVATE rozen_${layer})
-  endif()
+  target_link_libraries(rozen PRIVATE rozen_${layer})
 endforeach()
 
-include(${PROJECT_SOURCE_DIR}/cmake/standard_types.cmake OPTIONAL)
+include(${PROJECT_SOURCE_DIR}/cmake/standard_types.cmake)

@@ -18,10 +18,13 @@ class [[nodiscard]] Context : public Handle {
   /// If no router answers, this warns once and joins when one appears.
   explicit Context(const Options& options = {});
 
-  Node node(std::string_view name, NodeOptions options = {});
+  Node node(std::string_view name, const NodeOptions& options = {});
 
   Executor& executor() const;
   Graph graph() const;
+  /// Waits until the graph holds all that the router knows. That is the whole network for a client;
+  /// a peer hears of other peers only as its links to them open. False on timeout.
+  bool wait_for_graph(Duration timeout) const;
   Registry& registry() const;
   Distro distro() const;
 

@@ -66,6 +66,9 @@ class [[nodiscard]] Node : public Handle {
   /// Calls back every `period`, on the steady clock. Calls that were missed are not made up.
   Timer timer(Duration period, std::function<void()> callback);
 
+  /// Calls back at once, and then whenever endpoints of `topic` have come or gone.
+  Handle watch(std::string_view topic, std::function<void()> callback);
+
   /// The namespace and name, such as `/robot1/camera`.
   std::string full_name() const;
   /// The fully qualified name that `topic` stands for.

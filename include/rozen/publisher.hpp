@@ -15,6 +15,8 @@ namespace rozen {
 struct PublisherOptions {
   Qos qos{};
   EventCallback on_event{};
+  /// Log each subscription whose type or QoS does not fit. `on_event` hears of them either way.
+  bool warn_of_mismatches = true;
   /// Reliable keep-all only: how many bytes may wait to be sent, and how long `publish` waits for
   /// room before it throws `Timeout`.
   std::size_t queue_bytes = std::size_t{8} << 20;

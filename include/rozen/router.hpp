@@ -27,6 +27,7 @@ class Router {
 
   /// Where it listens, with the real ports.
   const std::vector<std::string>& endpoints() const;
+  bool is_reachable_from_network() const;
 
  private:
   struct State;

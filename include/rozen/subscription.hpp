@@ -7,19 +7,12 @@
 #include <optional>
 #include <utility>
 
+#include "rozen/buffer_group.hpp"
 #include "rozen/codec.hpp"
 #include "rozen/handle.hpp"
 #include "rozen/topic.hpp"
 
 namespace rozen {
-
-/// Whether a subscription joins the group to which a Lyrical publisher sends messages that hold
-/// buffers, such as images. A transient-local subscription never joins.
-enum class BufferGroup {
-  Auto,  ///< If the type has an unbounded `uint8[]` at any depth, or its layout is unknown.
-  Cpu,
-  Off,
-};
 
 struct SubscriptionOptions {
   Qos qos{};
@@ -27,10 +20,13 @@ struct SubscriptionOptions {
   EventCallback on_event{};
   /// Hear nothing from this context's own publishers.
   bool ignore_local = false;
-  /// Keep-all only: how many bytes may wait to be read, and how long a full queue holds up the
-  /// network before it drops, and counts, what arrives.
-  std::size_t queue_bytes = std::size_t{64} << 20;
-  Duration max_blocking_time = std::chrono::seconds(30);
+  /// Log each publisher whose type or QoS does not fit. `on_event` hears of them either way.
+  bool warn_of_mismatches = true;
+  /// Keep-all only: with this many bytes waiting to be read, it asks its publishers to wait.
+  std::size_t queue_bytes = std::size_t{32} << 20;
+  /// Keep-all only: a publisher that goes on sending is held up this long, and then what arrives is
+  /// dropped and counted. The default is under the 5 s after which a router closes the link.
+  Duration max_blocking_time = std::chrono::seconds(4);
 };
 
 struct SubscriptionStatistics {

@@ -44,6 +44,7 @@ struct Sample {
   /// The message as a C++ object of `codec`'s type, which a typed subscription hands out.
   std::shared_ptr<const void> object{};
   const Codec* codec = nullptr;
+  std::size_t size = 0;  ///< As CDR, even if it was never encoded.
   MessageInfo info{};
 };
 
@@ -66,7 +67,7 @@ struct Event {
   std::string detail{};
 };
 
-/// Runs on the executor. If it falls behind, events of a kind merge into one.
+/// Runs on the executor. If that falls far behind, events of a kind merge into one.
 using EventCallback = std::function<void(const Event&)>;
 
 }  // namespace rozen

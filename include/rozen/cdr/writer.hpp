@@ -54,7 +54,8 @@ class Encoder {
 
   template <class T>
   void operator()(const SharedArray<T>& elements) {
-    if constexpr (Output::checks_bounds) output().borrows_ |= !elements.empty() && !elements.owner();
+    if constexpr (Output::checks_bounds)
+      output().borrows_ |= !elements.empty() && !elements.owner();
     sequence(elements);
   }
 

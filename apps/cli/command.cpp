@@ -1,0 +1,144 @@
+#include "command.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "endpoint/settings.hpp"
+#include "output.hpp"
+#include "support/report.hpp"
+#include "support/strings.hpp"
+
+namespace rozen::cli {
+namespace {
+
+CLI::Option* add(CLI::App& app, const std::string& name, Command::Target target,
+                 const std::string& help) {
+  CLI::Option* option =
+      std::visit([&](auto* value) { return app.add_option(name, *value, help); }, target);
+  // So that `--connect HOST topic list` does not take three hosts.
+  if (name.starts_with('-')) option->allow_extra_args(false);
+  if (std::holds_alternative<std::optional<double>*>(target)) {
+    option->type_name("NUMBER")->check([](const std::string& text) {
+      const double value = std::strtod(text.c_str(), nullptr);
+      return value >= 0 && value <= 1e9 ? "" : "must be a number from 0 to 1e9";
+    });
+  } else if (std::holds_alternative<std::optional<std::size_t>*>(target)) {
+    option->type_name("N")->check([](const std::string& text) {
+      return parse_integer<std::size_t>(text) ? "" : "must be a whole number from 0 up";
+    });
+  }
+  return option;
+}
+
+void add_common_options(CLI::App& app, Common& common) {
+  Options& options = common.options;
+  add(app, "--connect", &options.connect,
+      "The router: HOST, HOST:PORT or a Zenoh endpoint [ZENOH_CONNECT, localhost:7447]")
+      ->type_name("ENDPOINT");
+  app.add_option_function<std::string>(
+         "--domain",
+         [&](const std::string& text) { options.domain = endpoint::parse_domain(text); },
+         "The ROS domain [ROS_DOMAIN_ID, 0]")
+      ->type_name("N");
+  app.add_option_function<std::string>(
+         "--distro", [&](const std::string& text) { options.distro = parse_distro(text); },
+         "humble, jazzy, kilted or lyrical [ROS_DISTRO, that of the other end]")
+      ->type_name("NAME");
+  add(app, "--interfaces", &options.interfaces,
+      "A folder of definitions; repeatable [ROZEN_INTERFACE_PATH, AMENT_PREFIX_PATH]")
+      ->type_name("DIR");
+  app.add_flag("--json", common.json, "Print one JSON value a line");
+
+  const auto add_limit = [&](const std::string& name, std::size_t& limit, const std::string& help) {
+    app.add_option(name, limit, help)->type_name("N")->capture_default_str()->group("Limits");
+  };
+  add_limit("--max-message-bytes", options.limits.message_bytes, "Of one message");
+  add_limit("--max-definition-bytes", options.limits.definition_bytes, "Of one interface file");
+  add_limit("--max-type-nesting", options.limits.type_nesting, "Of types within types");
+  add_limit("--max-value-nesting", options.limits.value_nesting, "Of YAML and JSON");
+}
+
+/// The command that was reached, when the line stops short of one that runs.
+Exit explain_missing_verb(const CLI::App& root) {
+  const CLI::App* reached = &root;
+  while (!reached->get_subcommands().empty()) reached = reached->get_subcommands().front();
+  const auto extra = root.remaining(true);
+  if (extra.empty()) {
+    std::cerr << root.help();
+    return Exit::WrongUsage;
+  }
+  std::vector<std::string> verbs;
+  for (const CLI::App* verb : reached->get_subcommands({})) verbs.push_back(verb->get_name());
+  if (verbs.empty() || extra.front().starts_with('-')) {
+    fail(ErrorCode::InvalidArgument, "unexpected '{}'; see --help", extra.front());
+  }
+  fail(ErrorCode::InvalidArgument, "unknown command '{}'; did you mean '{}'?", extra.front(),
+       nearest(extra.front(), verbs));
+}
+
+}  // namespace
+
+Command Command::verb(const std::string& name, const std::string& description) {
+  return {*app_->add_subcommand(name, description)->footer(""), *chosen_};
+}
+
+Command& Command::argument(const std::string& name, Target target, const std::string& help) {
+  add(*app_, name, target, help);
+  return *this;
+}
+
+Command& Command::required(const std::string& name, Target target, const std::string& help) {
+  add(*app_, name, target, help)->required();
+  return *this;
+}
+
+Command& Command::choice(const std::string& name, std::string* target,
+                         const std::vector<std::string>& values, const std::string& help) {
+  add(*app_, name, target, help)->check(CLI::IsMember(values));
+  return *this;
+}
+
+Command& Command::flag(const std::string& name, bool* target, const std::string& help) {
+  app_->add_flag(name, *target, help);
+  return *this;
+}
+
+Command& Command::example(const std::string& text) {
+  app_->footer(
+      formatted("Example: {}\n\n`rozen --help` lists the options that every command has.", text));
+  return *this;
+}
+
+void Command::runs(Action action) {
+  app_->callback([chosen = chosen_, action = std::move(action)] { *chosen = action; });
+}
+
+Exit run(int argc, const char* const* argv, const std::function<void(Command&)>& declare) try {
+  CLI::App app("ROS 2 without the ROS install", "rozen");
+  app.fallthrough()->require_subcommand(0, 1);
+  app.set_version_flag("--version", ROZEN_VERSION);
+  app.get_formatter()->enable_footer_formatting(false);
+  Common common;
+  add_common_options(app, common);
+  Command::Action chosen;
+  Command root(app, chosen);
+  declare(root);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ExtrasError&) {
+    return explain_missing_verb(app);
+  } catch (const CLI::Success& help) {
+    return static_cast<Exit>(app.exit(help));
+  } catch (const CLI::ParseError& error) {
+    fail(ErrorCode::InvalidArgument, "{}; see --help", error.what());
+  }
+  return chosen ? chosen(common) : explain_missing_verb(app);
+} catch (const OutputClosed&) {
+  return Exit::Done;
+} catch (const std::exception& failure) {
+  print_error(failure.what());
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  return error != nullptr && error->code() == ErrorCode::InvalidArgument ? Exit::WrongUsage
+                                                                         : Exit::Failed;
+}
+
+}  // namespace rozen::cli

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "rozen/options.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace rozen::cli {
+
+enum class Exit { Done = 0, Failed = 1, WrongUsage = 2 };
+
+/// The options that every command has.
+struct Common {
+  Options options;
+  bool json = false;
+};
+
+/// Declares one command's arguments. It stands in for CLI11, whose header is slow to compile.
+/// What an argument is read into must last until the action has run.
+class Command {
+ public:
+  using Action = std::function<Exit(const Common&)>;
+  using Target = std::variant<std::string*, std::vector<std::string>*, std::optional<std::size_t>*,
+                              std::optional<double>*>;
+
+  Command(CLI::App& app, Action& chosen) : app_(&app), chosen_(&chosen) {}
+
+  Command verb(const std::string& name, const std::string& description);
+
+  /// A name with dashes, such as `-r,--rate`, is an option; one without is positional.
+  Command& argument(const std::string& name, Target target, const std::string& help);
+  Command& required(const std::string& name, Target target, const std::string& help);
+  Command& choice(const std::string& name, std::string* target,
+                  const std::vector<std::string>& values, const std::string& help);
+  Command& flag(const std::string& name, bool* target, const std::string& help);
+  Command& example(const std::string& text);
+  void runs(Action action);
+
+ private:
+  CLI::App* app_;
+  Action* chosen_;
+};
+
+/// Parses the command line, runs the chosen action and reports its failure.
+Exit run(int argc, const char* const* argv, const std::function<void(Command&)>& declare);
+
+}  // namespace rozen::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "command.hpp"
+
+namespace rozen::cli {
+
+void declare_cdr(Command& root);
+void declare_demo(Command& root);
+void declare_interface(Command& root);
+void declare_node(Command& root);
+void declare_router(Command& root);
+void declare_topic_echo(Command& topic);
+void declare_topic_list(Command& topic);
+void declare_topic_pub(Command& topic);
+
+}  // namespace rozen::cli

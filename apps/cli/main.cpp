@@ -1,0 +1,20 @@
+#include <csignal>
+
+#include "commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace rozen::cli;
+  // A closed pipe is then an error from `write`, after which a command still leaves the graph.
+  std::signal(SIGPIPE, SIG_IGN);
+  return static_cast<int>(run(argc, argv, [](Command& root) {
+    declare_demo(root);
+    declare_router(root);
+    Command topic = root.verb("topic", "List, read and write topics");
+    declare_topic_list(topic);
+    declare_topic_echo(topic);
+    declare_topic_pub(topic);
+    declare_node(root);
+    declare_interface(root);
+    declare_cdr(root);
+  }));
+}

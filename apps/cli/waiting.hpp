@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "endpoint/stop_signal.hpp"
+#include "rozen/executor.hpp"
+
+namespace rozen::cli {
+
+/// A number of seconds from the command line; `forever` if it was not given.
+inline Duration duration_of(std::optional<double> seconds) {
+  return seconds ? std::chrono::duration_cast<Duration>(std::chrono::duration<double>(*seconds))
+                 : forever;
+}
+
+/// While it exists, Ctrl-C and SIGTERM stop an executor, so that a command ends in good order.
+class Interrupt {
+ public:
+  explicit Interrupt(Executor executor)
+      : signal_([this, executor = std::move(executor)]() mutable {
+          happened_ = true;
+          executor.stop();
+        }) {}
+
+  bool happened() const { return happened_; }
+
+ private:
+  std::atomic<bool> happened_{false};
+  endpoint::StopSignal signal_;
+};
+
+}  // namespace rozen::cli

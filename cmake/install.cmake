@@ -1,0 +1,27 @@
+# An install carries the libraries that it needs, in lib/rozen, and can be moved as a whole.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/rozen)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(rozen PROPERTIES INSTALL_RPATH $ORIGIN/rozen)
+set_target_properties(rozen_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+
+install(TARGETS rozen EXPORT rozen_targets RUNTIME_DEPENDENCY_SET carried)
+install(TARGETS rozen_cli EXPORT rozen_targets)
+install(RUNTIME_DEPENDENCY_SET carried DESTINATION ${CMAKE_INSTALL_LIBDIR}/rozen
+  PRE_INCLUDE_REGEXES "^lib(zenohc|yaml-0|md)\\." PRE_EXCLUDE_REGEXES ".*")
+install(DIRECTORY include/rozen ${PROJECT_BINARY_DIR}/generated/rozen TYPE INCLUDE)
+install(FILES LICENSE NOTICE TYPE DOC)
+
+install(EXPORT rozen_targets NAMESPACE rozen:: FILE rozen-targets.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(rozen-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/rozen-config.cmake ${PROJECT_BINARY_DIR}/rozen-config-version.cmake
+  DESTINATION ${package_dir})
+
+# The build tree is a package too, which `./run exec` puts on the path.
+export(EXPORT rozen_targets NAMESPACE rozen:: FILE rozen-targets.cmake)
+configure_file(cmake/rozen-config.cmake rozen-config.cmake COPYONLY)
+
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/rozen.pc.in rozen.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/rozen.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

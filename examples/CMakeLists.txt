@@ -1,0 +1,12 @@
+# Also a project of its own, which builds against an installed rozen.
+cmake_minimum_required(VERSION 3.25)
+project(rozen_examples LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(rozen REQUIRED)
+endif()
+
+foreach(example talker listener)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE rozen::rozen)
+endforeach()

@@ -1,0 +1,37 @@
+#include "endpoint/children.hpp"
+
+#include "support/report.hpp"
+
+namespace rozen {
+
+void Handle::throw_empty() { fail(ErrorCode::Closed, "this handle is empty, or was moved from"); }
+
+namespace endpoint {
+
+void Children::add(const std::shared_ptr<Closable>& child) {
+  std::unique_lock lock(mutex_);
+  if (closed_) {
+    lock.unlock();
+    child->close();
+    fail(ErrorCode::Closed, "the node or context is closed");
+  }
+  if (children_.size() == children_.capacity()) {
+    std::erase_if(children_, [](const auto& known) { return known.expired(); });
+    children_.reserve(2 * children_.size());
+  }
+  children_.push_back(child);
+}
+
+void Children::close_all() {
+  std::unique_lock lock(mutex_);
+  closed_ = true;
+  // A copy, so that a second closer also waits for every callback.
+  const auto children = children_;
+  lock.unlock();
+  for (auto known = children.rbegin(); known != children.rend(); ++known) {
+    if (const auto child = known->lock()) child->close();
+  }
+}
+
+}  // namespace endpoint
+}  // namespace rozen

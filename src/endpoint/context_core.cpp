@@ -1,0 +1,112 @@
+#include "endpoint/context_core.hpp"
+
+#include "endpoint/local_topic.hpp"
+#include "endpoint/settings.hpp"
+#include "support/report.hpp"
+
+namespace rozen::endpoint {
+namespace {
+
+constexpr std::size_t most_remembered_warnings = 4096;
+
+class Announcement final : public transport::Declaration {
+ public:
+  Announcement(transport::Session& session, std::shared_ptr<graph::Cache> graph, std::string token)
+      : graph_(std::move(graph)),
+        token_(std::move(token)),
+        declared_(session.declare_token(token_)) {
+    graph_->apply(token_, true);
+  }
+  ~Announcement() override { graph_->apply(token_, false); }
+
+ private:
+  std::shared_ptr<graph::Cache> graph_;
+  std::string token_;
+  std::unique_ptr<transport::Declaration> declared_;
+};
+
+void run_in_background(const std::shared_ptr<Scheduler>& scheduler) {
+  for (;;) {
+    try {
+      scheduler->run(SteadyTime::max());
+      return;
+    } catch (const std::exception& error) {
+      log(LogLevel::Error, error.what());
+      // The task that threw gets another turn.
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
+}
+
+}  // namespace
+
+ContextCore::ContextCore(const Options& options)
+    : domain(domain_of(options)),
+      distro(distro_of(options)),
+      limits(options.limits),
+      format(wire::rmw_zenoh_format()),
+      registry(registry_options_of(options)),
+      graph(std::make_shared<graph::Cache>(format)),
+      session(options) {
+  // Our own entities enter the graph directly. Zenoh's echo of them may come late, after they left.
+  token_watch_ = session.watch_tokens(
+      format.token_pattern(domain),
+      [cache = graph, own = formatted("/{}/", session.id())](std::string_view token, bool alive) {
+        if (token.find(own) == std::string_view::npos) cache->apply(token, alive);
+      });
+}
+
+ContextCore::~ContextCore() { close(); }
+
+void ContextCore::close() noexcept {
+  nodes.close_all();
+  executor.scheduler()->shut_down();
+  background_->shut_down();
+  graph->close();
+  session.close();
+}
+
+void ContextCore::identify(Entity& entity) {
+  entity.domain = domain;
+  entity.session = session.id();
+  entity.id = next_id_++;
+  if (entity.kind == EntityKind::Node) entity.node_id = entity.id;
+  entity.gid = format.gid_of(format.format_token(entity));
+}
+
+std::unique_ptr<transport::Declaration> ContextCore::announce(const Entity& entity) {
+  return std::make_unique<Announcement>(session, graph, format.format_token(entity));
+}
+
+bool ContextCore::await_graph(Duration timeout) {
+  return session.await_tokens(format.token_pattern(domain), timeout);
+}
+
+std::shared_ptr<LocalTopic> ContextCore::local_topic(const std::string& key) {
+  const std::lock_guard lock(mutex_);
+  if (local_topics_.size() > next_topic_sweep_) {
+    std::erase_if(local_topics_, [](const auto& entry) { return entry.second.expired(); });
+    next_topic_sweep_ = 2 * local_topics_.size();
+  }
+  auto topic = local_topics_[key].lock();
+  if (!topic) local_topics_[key] = topic = std::make_shared<LocalTopic>();
+  return topic;
+}
+
+std::shared_ptr<Task> ContextCore::background_task() {
+  // Each task is cancelled, and so waited for, by its owner. After that the thread holds nothing.
+  std::call_once(background_started_,
+                 [&] { std::thread(run_in_background, background_).detach(); });
+  return std::make_shared<Task>(background_);
+}
+
+void ContextCore::warn_once(const std::string& subject, std::string_view text) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (warned_.size() == most_remembered_warnings) warned_.clear();
+    if (!warned_.insert(subject).second) return;
+  }
+  log(LogLevel::Warn, text);
+}
+
+}  // namespace rozen::endpoint

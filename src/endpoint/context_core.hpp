@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "endpoint/children.hpp"
+#include "endpoint/scheduler.hpp"
+#include "graph/cache.hpp"
+#include "rozen/executor.hpp"
+#include "rozen/registry.hpp"
+#include "transport/session.hpp"
+
+namespace rozen::endpoint {
+
+class LocalTopic;
+
+/// What the nodes and endpoints of one context share. Thread-safe.
+class ContextCore final : public Closable, public std::enable_shared_from_this<ContextCore> {
+ public:
+  explicit ContextCore(const Options& options);
+  ~ContextCore() override;
+
+  void close() noexcept override;
+
+  /// Fills in where the entity lives, and gives it an id.
+  void identify(Entity& entity);
+
+  /// Puts an entity in the graph, here and on the network, until the result is destroyed.
+  std::unique_ptr<transport::Declaration> announce(const Entity& entity);
+
+  /// In a client, waits until the graph holds all that the router knew. False on timeout.
+  bool await_graph(Duration timeout);
+
+  std::shared_ptr<LocalTopic> local_topic(const std::string& key);
+
+  /// A task on the context's own thread, for work that must not wait for an executor. It may not
+  /// call user code.
+  std::shared_ptr<Task> background_task();
+
+  /// Logs a warning unless one with the same `subject` was logged before.
+  void warn_once(const std::string& subject, std::string_view text);
+
+  const std::uint32_t domain;
+  const Distro distro;
+  const Limits limits;
+  const wire::KeyFormat& format;
+  Registry registry;
+  Executor executor;
+  Children nodes;
+  const std::shared_ptr<graph::Cache> graph;
+  transport::Session session;
+
+ private:
+  std::unique_ptr<transport::Declaration> token_watch_;
+  std::atomic<std::uint64_t> next_id_{0};
+
+  std::mutex mutex_;
+  std::map<std::string, std::weak_ptr<LocalTopic>> local_topics_;
+  std::size_t next_topic_sweep_ = 0;
+  std::set<std::string> warned_;
+  const std::shared_ptr<Scheduler> background_ = std::make_shared<Scheduler>();
+  std::once_flag background_started_;
+};
+
+}  // namespace rozen::endpoint

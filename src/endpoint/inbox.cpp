@@ -1,0 +1,165 @@
+#include "endpoint/inbox.hpp"
+
+#include "support/milestone.hpp"
+#include "support/report.hpp"
+#include "wire/qos.hpp"
+
+namespace rozen::endpoint {
+namespace {
+
+// Room past `queue_bytes` for what is already on its way when publishers are asked to wait.
+constexpr std::size_t headroom_bytes = std::size_t{32} << 20;
+
+std::size_t footprint(const Sample& sample) {
+  constexpr std::size_t allocation_overhead = 48;
+  return sizeof(Sample) + allocation_overhead + sample.size;
+}
+
+}  // namespace
+
+void Inbox::push(Sample&& sample, Route route, bool may_block) {
+  // Freed after the lock: it may be a user's object or buffer.
+  Sample displaced;
+  Lock lock(mutex_);
+  if (closed_) return;
+  ++statistics_.received;
+  if (route >= Route::Key && sample.info.sequence != 0) count_gap(sample.info, route);
+  observer_.on_arrival(sample.info.publisher);
+
+  if (is_keep_all()) {
+    // A lossless publisher of this context has waited for room already.
+    if (route != Route::LocalLossless && !make_room(lock, may_block)) return;
+  } else if (samples_.size() == settings_.qos.depth) {
+    ++statistics_.dropped;
+    displaced = std::move(samples_.front());
+    samples_.pop_front();
+    bytes_ -= footprint(displaced);
+  }
+  const bool was_empty = samples_.empty();
+  bytes_ += footprint(sample);
+  samples_.push_back(std::move(sample));
+  newest_is_fresh_ = true;
+  update_fullness();
+  lock.unlock();
+  sample_arrived_.notify_one();
+  if (was_empty && settings_.on_ready) settings_.on_ready->post();
+}
+
+bool Inbox::make_room(Lock& lock, bool may_block) {
+  const auto has_room = [&] {
+    return bytes_ < headroom_bytes || bytes_ - headroom_bytes < settings_.queue_bytes;
+  };
+  if (has_room()) return true;
+  if (may_block && wire::is_reliable(settings_.qos) && !gave_up_blocking_) {
+    gave_up_blocking_ = !room_freed_.wait_until(lock, deadline_after(settings_.max_blocking_time),
+                                                [&] { return has_room() || closed_; });
+    if (closed_) return false;
+    if (!gave_up_blocking_) return true;
+  }
+  ++statistics_.dropped;
+  if (passed_milestone(statistics_.dropped - 1, statistics_.dropped)) {
+    warn(
+        "the keep-all queue of {} is full at {} bytes and its publisher does not wait: {} dropped "
+        "so "
+        "far. Read it faster, or raise queue_bytes",
+        settings_.topic, bytes_, statistics_.dropped);
+  }
+  return false;
+}
+
+void Inbox::update_fullness() {
+  if (!wire::is_lossless(settings_.qos)) return;
+  // The gap between the two marks keeps the signal from flapping.
+  const bool full = bytes_ > (full_ ? settings_.queue_bytes / 2 : settings_.queue_bytes);
+  if (full == full_) return;
+  full_ = full;
+  if (!full) gave_up_blocking_ = false;
+  observer_.on_fullness_changed();
+}
+
+std::optional<Sample> Inbox::pop(bool& more) {
+  std::optional<Sample> replaced;
+  const Lock lock(mutex_);
+  more = samples_.size() > 1;
+  if (samples_.empty()) return std::nullopt;
+  std::optional<Sample> sample(std::move(samples_.front()));
+  samples_.pop_front();
+  if (!more) replaced = std::exchange(last_popped_, sample);
+  bytes_ -= footprint(*sample);
+  if (full_) {
+    update_fullness();
+    room_freed_.notify_all();
+  }
+  return sample;
+}
+
+bool Inbox::wait_for_sample(SteadyTime deadline) {
+  Lock lock(mutex_);
+  sample_arrived_.wait_until(lock, deadline, [&] { return !samples_.empty() || closed_; });
+  return !samples_.empty();
+}
+
+std::optional<Sample> Inbox::take_newest(bool discard) {
+  std::optional<std::deque<Sample>> discarded;
+  const Lock lock(mutex_);
+  if (!std::exchange(newest_is_fresh_, false)) return std::nullopt;
+  if (samples_.empty()) return std::exchange(last_popped_, std::nullopt);
+  if (!discard) return samples_.back();
+  discarded.emplace().swap(samples_);
+  bytes_ = 0;
+  update_fullness();
+  room_freed_.notify_all();
+  return std::move(discarded->back());
+}
+
+bool Inbox::wait_for_room(SteadyTime deadline) {
+  Lock lock(mutex_);
+  return room_freed_.wait_until(lock, deadline, [&] { return !full_; });
+}
+
+void Inbox::count_gap(const MessageInfo& info, Route route) {
+  const bool held_before = losses_.holds_any();
+  add_lost(
+      losses_.observe(info.publisher, info.sequence, route == Route::GroupKey, info.receive_time));
+  if (!held_before && losses_.holds_any()) observer_.on_losses_held();
+}
+
+void Inbox::add_lost(std::uint64_t count) {
+  if (count != 0) observer_.on_lost(count, statistics_.lost += count);
+}
+
+void Inbox::forget_strides() {
+  const Lock lock(mutex_);
+  losses_.forget_strides(std::chrono::system_clock::now());
+}
+
+void Inbox::release_held_losses() {
+  const Lock lock(mutex_);
+  if (closed_) return;
+  add_lost(losses_.release(std::chrono::system_clock::now()));
+  if (losses_.holds_any()) observer_.on_losses_held();
+}
+
+std::uint64_t Inbox::count(std::uint64_t SubscriptionStatistics::* statistic) {
+  const Lock lock(mutex_);
+  return ++(statistics_.*statistic);
+}
+
+SubscriptionStatistics Inbox::statistics() const {
+  const Lock lock(mutex_);
+  return statistics_;
+}
+
+void Inbox::close() {
+  std::deque<Sample> unread;
+  std::optional<Sample> last;
+  const Lock lock(mutex_);
+  closed_ = true;
+  full_ = false;
+  unread.swap(samples_);
+  last.swap(last_popped_);
+  sample_arrived_.notify_all();
+  room_freed_.notify_all();
+}
+
+}  // namespace rozen::endpoint

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include "endpoint/context_core.hpp"
+
+namespace rozen::endpoint {
+
+/// Sends a reliable keep-all publisher's messages from a thread of its own. A blocking put cannot
+/// be given up, so it is this thread that waits for a slow subscriber, and `publish` that times
+/// out.
+///
+/// It also waits while a rozen subscription says that it is full. That keeps the link free for
+/// other topics, which blocking it would not.
+class Outbox {
+ public:
+  Outbox(ContextCore& context, const std::string& key, std::shared_ptr<transport::Sender> sender,
+         std::size_t queue_bytes);
+  Outbox(const Outbox&) = delete;
+  ~Outbox() { close(Duration::zero()); }
+
+  /// False on timeout, or if the outbox closes.
+  bool wait_for_room(Duration timeout);
+  /// Never waits. The payload has an owner.
+  void push(Payload payload, const wire::Attachment& attachment);
+
+  /// Sends what is left, unless nothing moves for `patience`. Returns how many were not sent.
+  std::size_t close(Duration patience);
+
+ private:
+  struct Letter {
+    Payload payload;
+    wire::Attachment attachment;
+  };
+
+  // Shared with the thread, which is left behind if it is stuck in a put.
+  struct State {
+    void send_all(transport::Sender& sender, const wire::KeyFormat& format);
+    bool wait_for_turn();
+
+    std::mutex mutex;
+    std::condition_variable can_send;
+    std::condition_variable progressed;
+    std::vector<Letter> letters;
+    std::set<std::string, std::less<>> full_subscriptions;
+    std::atomic<std::size_t> bytes{0};
+    std::atomic<std::size_t> unsent{0};
+    std::atomic<bool> must_pause{false};
+    bool closed = false;
+  };
+
+  const std::size_t queue_bytes_;
+  const std::shared_ptr<State> state_ = std::make_shared<State>();
+  std::unique_ptr<transport::Declaration> full_watch_;
+  std::thread thread_;
+};
+
+}  // namespace rozen::endpoint

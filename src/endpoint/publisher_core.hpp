@@ -1,0 +1,62 @@
+#pragma once
+
+#include "endpoint/lease_keeper.hpp"
+#include "endpoint/local_topic.hpp"
+#include "endpoint/outbox.hpp"
+#include "endpoint/topic_endpoint.hpp"
+#include "rozen/publisher.hpp"
+
+namespace rozen::endpoint {
+
+/// The one publisher, behind every typed and untyped handle. Thread-safe.
+class PublisherCore final : public TopicEndpoint {
+ public:
+  static std::shared_ptr<PublisherCore> open(const EndpointRequest& request,
+                                             PublisherOptions options);
+  PublisherCore(const EndpointRequest& request, PublisherOptions& options);
+  ~PublisherCore() override { close(); }
+
+  /// In the wire's layout.
+  void publish(const Payload& payload);
+  /// An object of the codec's type. With `shared` set, subscriptions of this context get that.
+  void publish(const void* message, std::shared_ptr<const void> shared);
+
+  Loan loan(std::size_t size);
+  Loan loan(const void* message);
+  void publish_loaned(const Payload& payload);
+
+  bool wait_for_subscribers(std::size_t count, Duration timeout) const;
+  bool has_local_subscribers() const { return local_->has_inboxes(); }
+  void assert_liveliness();
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  void on_neighbour(const Entity& other, bool present, bool matches) override;
+  void release() override;
+
+  void check_size(std::size_t size) const;
+  /// Waits, if the publisher is lossless, until the message can be sent.
+  Lock take_turn();
+  std::optional<transport::Buffer> allocate_shared(std::size_t size) const;
+  transport::Buffer allocate(std::size_t size) const;
+  bool retains_payloads() const;
+  Payload encode(const void* message, const cdr::Sizer& size, bool for_local_readers);
+  void send(Sample&& sample, bool to_network);
+
+  const Duration max_blocking_time_;
+  const std::size_t queue_bytes_;
+  const std::shared_ptr<LocalTopic> local_;
+  std::optional<Outbox> outbox_;
+
+  // Held across a put, so that messages leave in the order of their numbers. That put never blocks
+  // for long: one that may goes through the outbox.
+  mutable std::mutex mutex_;
+  std::shared_ptr<transport::Sender> sender_;
+  std::optional<LeaseKeeper> lease_;
+  std::int64_t sequence_ = 0;
+  std::vector<std::uint8_t> scratch_;
+  std::vector<Bytes> slices_;
+};
+
+}  // namespace rozen::endpoint

@@ -1,0 +1,142 @@
+#include "endpoint/topic_endpoint.hpp"
+
+#include <algorithm>
+
+#include "graph/mismatch.hpp"
+#include "support/report.hpp"
+#include "wire/qos.hpp"
+
+namespace rozen::endpoint {
+
+TopicEndpoint::TopicEndpoint(const EndpointRequest& request, EntityKind kind, const Qos& qos,
+                             EventCallback on_event, bool warn_of_mismatches)
+    : context_(request.context),
+      codec_(request.codec),
+      entity_(request.node),
+      events_(request.scheduler, std::move(on_event)),
+      warn_of_mismatches_(warn_of_mismatches) {
+  entity_.kind = kind;
+  entity_.name = request.topic;
+  choose_layout(request.type);
+  entity_.qos =
+      wire::actual_qos(qos, entity_.hash == no_type_hash ? Distro::Humble : context_->distro);
+  entity_.domain = context_->domain;
+  key_ = context_->format.data_key(entity_);
+
+  if (events_.is_heard() && wire::is_finite(entity_.qos.deadline)) {
+    deadline_.emplace(context_->background_task(), entity_.qos.deadline,
+                      [this](std::int64_t periods) {
+                        events_.report(EventKind::DeadlineMissed, periods);
+                        return true;
+                      });
+  }
+}
+
+void TopicEndpoint::choose_layout(const TopicType& type) {
+  layout_ = type.layout;
+  if (!type.hash.empty()) {
+    if (layout_ && type.hash != no_type_hash && type.hash != layout_->hash) {
+      fail(ErrorCode::TypeMismatch, "the layout given for {} has the hash {}, not {}", entity_.name,
+           layout_->hash, type.hash);
+    }
+    if (type.name.empty() || type.hash.find('/') != std::string::npos ||
+        (type.name + type.hash).find('*') != std::string::npos) {
+      fail(ErrorCode::InvalidArgument, "'{}' and '{}' are not a type name and hash", type.name,
+           type.hash);
+    }
+    entity_.type = type.name;
+    entity_.hash = type.hash;
+    return;
+  }
+  if (!layout_)
+    fail(ErrorCode::InvalidArgument, "{} needs a layout, or a type name and hash", entity_.name);
+
+  if (codec_ != nullptr && codec_->standard) {
+    try {
+      layout_ = context_->registry.get(layout_->name);
+    } catch (const Error& error) {
+      // A type that the distro lacks has no other layout to follow.
+      if (error.code() != ErrorCode::UnknownType) throw;
+    }
+  }
+  if (layout_->hash != type.layout->hash) {
+    const bool outward = entity_.kind == EntityKind::Publisher;
+    converter_.emplace(outward ? type.layout : layout_, outward ? layout_ : type.layout);
+    for (const std::string& field : converter_->dropped()) {
+      debug("{} converts {} for {}, without its field {}", entity_.name, layout_->name,
+            to_string(context_->distro), field);
+    }
+  }
+  context_->registry.add(layout_);
+  entity_.type = layout_->name;
+  entity_.hash = context_->distro == Distro::Humble ? no_type_hash : layout_->hash;
+}
+
+void TopicEndpoint::join_graph() {
+  debug("{} {} on {}", entity_.node(),
+        entity_.kind == EntityKind::Publisher ? "publishes" : "subscribes", key_);
+  listening_ = context_->graph->listen(
+      entity_.name, [this](const Entity& other, bool present) { observe(other, present); });
+  announcement_ = context_->announce(entity_);
+}
+
+void TopicEndpoint::observe(const Entity& other, bool present) {
+  const EntityKind opposite =
+      entity_.kind == EntityKind::Publisher ? EntityKind::Subscription : EntityKind::Publisher;
+  const bool is_opposite = other.kind == opposite && !ignores(other);
+  const bool matches = is_opposite && other.type == entity_.type && other.hash == entity_.hash;
+  on_neighbour(other, present, matches);
+  if (matches) {
+    const auto count = [&](std::atomic<std::size_t>& counter) { present ? ++counter : --counter; };
+    count(matched_);
+    if (other.session != entity_.session) count(matched_remotely_);
+    events_.report(EventKind::Matched, present ? 1 : -1, other.node());
+  }
+  if (is_opposite && present) report_mismatches(other);
+}
+
+void TopicEndpoint::report_mismatches(const Entity& other) {
+  const Entity& publisher = entity_.kind == EntityKind::Publisher ? entity_ : other;
+  const Entity& subscription = entity_.kind == EntityKind::Publisher ? other : entity_;
+  const auto report = [&](const std::string& text, std::optional<EventKind> kind,
+                          const std::string& subject) {
+    if (text.empty()) return false;
+    if (kind) events_.report(*kind, 1, text);
+    if (warn_of_mismatches_) context_->warn_once(formatted("{} {}", entity_.name, subject), text);
+    return true;
+  };
+  if (report(graph::type_mismatch(publisher, subscription), EventKind::IncompatibleType,
+             publisher.type + publisher.hash + subscription.type + subscription.hash)) {
+    return;
+  }
+  report(graph::qos_mismatch(publisher, subscription), EventKind::IncompatibleQos,
+         wire::qos_shortfall(publisher.qos, subscription.qos));
+  report(graph::buffer_mismatch(publisher, subscription), std::nullopt,
+         formatted("buffer group {}", subscription.id));
+}
+
+bool TopicEndpoint::wait_for_matches(std::size_t count, Duration timeout) const {
+  check_open();
+  // Closing takes our token out of the graph, which ends the wait.
+  return context_->graph->wait_until([&] { return closed_ || matched_ >= count; }, timeout) &&
+         !closed_;
+}
+
+void TopicEndpoint::close() noexcept {
+  closed_ = true;
+  stop_callbacks();
+  events_.close();
+  std::call_once(released_, [&] {
+    release();
+    if (deadline_) deadline_->stop();
+    listening_.reset();
+    announcement_.reset();
+  });
+}
+
+void TopicEndpoint::throw_closed() const {
+  fail(ErrorCode::Closed, "the {} {} is closed, or its node or context is",
+       entity_.kind == EntityKind::Publisher ? "publisher on" : "subscription to", entity_.name);
+}
+
+}  // namespace rozen::endpoint

@@ -1,0 +1,129 @@
+#include "graph/cache.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "support/clock.hpp"
+#include "support/milestone.hpp"
+#include "support/report.hpp"
+
+namespace rozen::graph {
+namespace {
+
+/// Returns whether anything changed.
+template <class Map>
+bool set_presence(Map& entities, std::string_view token, const Entity& entity, bool alive) {
+  const std::string key(token);
+  return alive ? entities.try_emplace(key, entity).second : entities.erase(key) != 0;
+}
+
+template <class Map>
+std::vector<Entity> values_of(const Map& entities) {
+  std::vector<Entity> values;
+  values.reserve(entities.size());
+  for (const auto& [token, entity] : entities) values.push_back(entity);
+  return values;
+}
+
+}  // namespace
+
+void Cache::apply(std::string_view token, bool alive) {
+  const auto entity = format_.parse_token(token);
+  const std::lock_guard lock(mutex_);
+  if (!entity) {
+    if (!alive) return;
+    ++malformed_;
+    if (passed_milestone(malformed_ - 1, malformed_)) {
+      warn("ignoring a malformed graph token ({} so far): {:.400}", malformed_, token);
+    }
+  } else if (entity->kind == EntityKind::Node) {
+    set_presence(nodes_, token, *entity, alive);
+  } else {
+    apply_to_endpoints(token, *entity, alive);
+  }
+  ++changes_;
+  changed_.notify_all();
+}
+
+void Cache::apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive) {
+  const auto name = names_.try_emplace(endpoint.name).first;
+  if (set_presence(name->second.endpoints, token, endpoint, alive)) {
+    for (const Listener& listener : name->second.listeners) listener(endpoint, alive);
+  }
+  forget_if_unused(name);
+}
+
+void Cache::forget_if_unused(Names::iterator name) {
+  if (name->second.endpoints.empty() && name->second.listeners.empty()) names_.erase(name);
+}
+
+void Cache::close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+Cache::Listening Cache::listen(const std::string& name, Listener listener) {
+  const std::lock_guard lock(mutex_);
+  const auto entry = names_.try_emplace(name).first;
+  for (const auto& [token, endpoint] : entry->second.endpoints) listener(endpoint, true);
+  auto& listeners = entry->second.listeners;
+  const auto position = listeners.insert(listeners.end(), std::move(listener));
+  return {nullptr, [self = shared_from_this(), entry, position](void*) {
+            const std::lock_guard removal(self->mutex_);
+            entry->second.listeners.erase(position);
+            self->forget_if_unused(entry);
+          }};
+}
+
+std::vector<Entity> Cache::nodes() const {
+  std::unique_lock lock(mutex_);
+  auto nodes = values_of(nodes_);
+  lock.unlock();
+  std::ranges::stable_sort(nodes, {}, &Entity::node);
+  return nodes;
+}
+
+std::vector<TopicInfo> Cache::topics() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<TopicInfo> topics;
+  for (const auto& [name, entry] : names_) {
+    TopicInfo topic{.name = name};
+    std::set<std::string_view> types;
+    for (const auto& [token, endpoint] : entry.endpoints) {
+      if (endpoint.kind != EntityKind::Publisher && endpoint.kind != EntityKind::Subscription)
+        continue;
+      ++(endpoint.kind == EntityKind::Publisher ? topic.publishers : topic.subscriptions);
+      types.insert(endpoint.type);
+    }
+    topic.types.assign(types.begin(), types.end());
+    if (!types.empty()) topics.push_back(std::move(topic));
+  }
+  return topics;
+}
+
+std::vector<Entity> Cache::endpoints(std::string_view name) const {
+  const std::lock_guard lock(mutex_);
+  const auto entry = names_.find(name);
+  return entry == names_.end() ? std::vector<Entity>() : values_of(entry->second.endpoints);
+}
+
+bool Cache::wait_until(const std::function<bool()>& condition, Duration timeout) const {
+  const SteadyTime deadline = deadline_after(timeout);
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    const std::uint64_t seen = changes_;
+    lock.unlock();
+    if (condition()) return true;
+    lock.lock();
+    changed_.wait_until(lock, deadline, [&] { return changes_ != seen || closed_; });
+    if (closed_ || SteadyClock::now() >= deadline) return false;
+  }
+}
+
+std::uint64_t Cache::malformed_tokens() const {
+  const std::lock_guard lock(mutex_);
+  return malformed_;
+}
+
+}  // namespace rozen::graph

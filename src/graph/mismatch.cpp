@@ -1,0 +1,39 @@
+#include "graph/mismatch.hpp"
+
+#include "rozen/registry.hpp"
+#include "support/report.hpp"
+#include "wire/buffer_group.hpp"
+#include "wire/qos.hpp"
+
+namespace rozen::graph {
+
+std::string type_mismatch(const Entity& publisher, const Entity& subscription) {
+  if (publisher.type == subscription.type && publisher.hash == subscription.hash) return "";
+  const bool one_is_humble = publisher.hash == no_type_hash || subscription.hash == no_type_hash;
+  const char* remedy = publisher.type != subscription.type ? "Use one type on both ends"
+                       : one_is_humble
+                           ? "One end is Humble and the other is not: give both the same distro"
+                           : "Their definitions differ: build both from the same one";
+  return formatted("no data flows on {}: {} publishes {} ({}), but {} subscribes to {} ({}). {}",
+                   publisher.name, publisher.node(), publisher.type, publisher.hash,
+                   subscription.node(), subscription.type, subscription.hash, remedy);
+}
+
+std::string qos_mismatch(const Entity& publisher, const Entity& subscription) {
+  const std::string shortfall = wire::qos_shortfall(publisher.qos, subscription.qos);
+  if (shortfall.empty()) return "";
+  return formatted(
+      "on {}, {} offers less than {} asks for in {}. Data flows, without that guarantee",
+      publisher.name, publisher.node(), subscription.node(), shortfall);
+}
+
+std::string buffer_mismatch(const Entity& publisher, const Entity& subscription) {
+  if (!wire::is_buffer_aware(publisher) || !subscription.backends.empty()) return "";
+  return formatted("{} will hear nothing on {} from {}, which sends only to its buffer group. {}",
+                   subscription.node(), publisher.name, publisher.node(),
+                   wire::is_latched(subscription.qos)
+                       ? "Make the subscription volatile, or the publisher transient local"
+                       : "Subscribe with BufferGroup::Cpu");
+}
+
+}  // namespace rozen::graph

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "rozen/entity.hpp"
+
+// Why a publisher and a subscription of one topic do not fit. Each function returns a sentence with
+// both sides and the remedy, or nothing if they do fit.
+
+namespace rozen::graph {
+
+/// Their keys differ, so no data flows.
+std::string type_mismatch(const Entity& publisher, const Entity& subscription);
+
+/// The publisher offers less than was asked for. Data flows all the same.
+std::string qos_mismatch(const Entity& publisher, const Entity& subscription);
+
+/// The publisher writes only for its buffer group, and the subscription stays out of it.
+std::string buffer_mismatch(const Entity& publisher, const Entity& subscription);
+
+}  // namespace rozen::graph

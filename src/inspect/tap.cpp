@@ -1,0 +1,130 @@
+#include "inspect/tap.hpp"
+
+#include <algorithm>
+
+#include "support/milestone.hpp"
+#include "support/report.hpp"
+#include "support/strings.hpp"
+#include "wire/buffer_group.hpp"
+#include "wire/qos.hpp"
+
+namespace rozen::inspect {
+namespace {
+
+/// The most that all publishers offer. Keep-last, since a slow observer must not push back.
+Qos qos_for(const Type& layout, const std::vector<Entity>& publishers) {
+  const auto all = [&](auto has) { return std::ranges::all_of(publishers, has, &Entity::qos); };
+  Qos qos{.depth = wire::holds_buffer(layout) ? 30U : 10000U};
+  if (!all(wire::is_reliable)) qos.reliability = Reliability::BestEffort;
+  if (!publishers.empty() && all(wire::is_latched)) qos.durability = Durability::TransientLocal;
+  return qos;
+}
+
+}  // namespace
+
+Tap::Tap(Inspector& inspector, std::string_view topic, std::string_view type, Callback callback)
+    : inspector_(inspector),
+      topic_(inspector.node().resolve(topic)),
+      type_(type.empty() ? "" : canonical_type_name(type)),
+      callback_(std::move(callback)),
+      watch_(inspector.node().watch(topic_, [this] { follow_graph(); })) {}
+
+void Tap::follow_graph() {
+  auto publishers = inspector_.others(topic_, EntityKind::Publisher);
+  std::erase_if(publishers, [&](const Entity& publisher) {
+    if (type_.empty() || publisher.type == type_) return false;
+    warn_once(formatted("no data flows on {}: {} publishes {} ({}), not {}", topic_,
+                        publisher.node(), publisher.type, publisher.hash, type_));
+    return true;
+  });
+  if (!publishers.empty()) {
+    follow(publishers);
+  } else if (!type_.empty() && subscriptions_.empty()) {
+    subscribe(inspector_.own_type(type_), {});
+  } else if (subscriptions_.empty()) {
+    // A plain Zenoh program announces nothing, but those who listen to it do.
+    follow(inspector_.others(topic_, EntityKind::Subscription));
+  }
+}
+
+void Tap::follow(const std::vector<Entity>& endpoints) {
+  std::map<Variant, std::vector<Entity>> variants;
+  for (const Entity& endpoint : endpoints)
+    variants[{endpoint.type, endpoint.hash}].push_back(endpoint);
+  // A guess that was made before any publisher came would look like a mismatch to them.
+  std::erase_if(subscriptions_, [&](const auto& entry) {
+    return !variants.contains(entry.first) && entry.second.statistics().received == 0;
+  });
+  std::vector<std::string> unknown;
+  for (auto& [variant, group] : variants) {
+    try {
+      const TopicType type(variant.first, variant.second, inspector_.layout_of(group.front()));
+      if (group.front().kind != EntityKind::Publisher) group.clear();
+      subscribe(type, group);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::Closed) throw;
+      unknown.emplace_back(error.what());
+    }
+  }
+  if (!unknown.empty() && unknown.size() == variants.size() &&
+      endpoints.front().kind == EntityKind::Publisher) {
+    throw Error(ErrorCode::UnknownType, unknown.front());
+  }
+  for (const std::string& reason : unknown) warn_once(reason);
+}
+
+void Tap::subscribe(const TopicType& type, const std::vector<Entity>& publishers) {
+  const Variant variant(type.name, type.hash);
+  const Qos qos = qos_for(*type.layout, publishers);
+  if (const auto current = subscriptions_.find(variant); current != subscriptions_.end()) {
+    // Starting again could repeat or skip a message, so it takes a reason.
+    const bool latched = wire::is_latched(current->second.entity().qos);
+    const bool misses_history =
+        !latched && wire::is_latched(qos) && current->second.statistics().received == 0;
+    const bool misses_buffers = latched && std::ranges::any_of(publishers, wire::is_buffer_aware);
+    if (!misses_history && !misses_buffers) return;
+    subscriptions_.erase(current);
+  }
+  subscriptions_[variant] = inspector_.node().subscribe(
+      topic_, type,
+      [this, variant, codec = TextCodec(type.layout, inspector_.limits())](const Sample& sample) {
+        on_sample(variant, sample, codec);
+      },
+      {.qos = qos, .warn_of_mismatches = false});
+}
+
+void Tap::on_sample(const Variant& variant, const Sample& sample, const TextCodec& codec) {
+  const std::uint64_t dropped = subscriptions_.at(variant).statistics().dropped;
+  if (passed_milestone(std::exchange(dropped_[variant], dropped), dropped)) {
+    warn("messages on {} come faster than they are read: {} skipped so far", topic_, dropped);
+  }
+  try {
+    callback_(sample, codec);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::BadPayload) throw;
+    ++malformed_;
+    if (passed_milestone(malformed_ - 1, malformed_)) {
+      warn("passed over a message on {} ({} so far): it is not a valid {}: {}", topic_, malformed_,
+           variant.first, error.what());
+    }
+  }
+}
+
+void Tap::warn_once(const std::string& text) {
+  if (warned_.insert(text).second) log(LogLevel::Warn, text);
+}
+
+std::string Tap::explain_silence() {
+  if (const std::size_t count = inspector_.others(topic_, EntityKind::Publisher).size()) {
+    return formatted("{} has {} publisher{}", topic_, count, count == 1 ? "" : "s");
+  }
+  std::vector<std::string> published;
+  for (const TopicInfo& topic : inspector_.topics(true)) {
+    if (topic.publishers != 0) published.push_back(topic.name);
+  }
+  if (published.empty()) return formatted("nothing publishes {}, or any other topic", topic_);
+  return formatted("nothing publishes {}; the nearest topic is {}", topic_,
+                   nearest(topic_, published));
+}
+
+}  // namespace rozen::inspect

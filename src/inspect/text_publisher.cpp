@@ -1,0 +1,83 @@
+#include "inspect/text_publisher.hpp"
+
+#include <algorithm>
+
+#include "rozen/registry.hpp"
+#include "support/clock.hpp"
+#include "support/report.hpp"
+#include "wire/qos.hpp"
+
+namespace rozen::inspect {
+
+TextPublisher::TextPublisher(Inspector& inspector, std::string_view topic, std::string_view type,
+                             std::string value, const QosChoice& qos)
+    : inspector_(inspector),
+      topic_(inspector.node().resolve(topic)),
+      type_(canonical_type_name(type)),
+      value_(std::move(value)) {
+  const bool any_latched = std::ranges::any_of(inspector.others(topic_, EntityKind::Subscription),
+                                               wire::is_latched, &Entity::qos);
+  qos_.durability =
+      qos.durability.value_or(any_latched ? Durability::TransientLocal : Durability::Volatile);
+  qos_.reliability = qos.reliability.value_or(qos_.reliability);
+  qos_.depth = qos.depth.value_or(wire::is_latched(qos_) ? 1 : qos_.depth);
+  follow_graph();
+  watch_ = inspector.node().watch(topic_, [this] { follow_graph(); });
+}
+
+void TextPublisher::follow_graph() {
+  std::map<std::string, TypePtr> layouts;
+  for (const Entity& other : inspector_.others(topic_, EntityKind::Subscription)) {
+    if (inspector_.has_fixed_distro() || other.type != type_) continue;
+    // One whose layout is unknown is a mismatch, which the publisher reports.
+    if (TypePtr layout = inspector_.context().registry().find(type_, other.hash))
+      layouts[other.hash] = layout;
+  }
+  if (layouts.empty() && outlets_.empty()) {
+    const TopicType own = inspector_.own_type(type_);
+    layouts[own.hash] = own.layout;
+  }
+  if (layouts.empty()) return;
+
+  std::erase_if(outlets_, [&](const auto& outlet) { return !layouts.contains(outlet.first); });
+  for (const auto& [hash, layout] : layouts) {
+    if (outlets_.contains(hash)) continue;
+    const TextCodec codec(layout, inspector_.limits());
+    // A value that does not fit is refused before anyone sees a publisher.
+    codec.encode(value_);
+    // With several layouts served, each would take the others' subscriptions for a mismatch.
+    const PublisherOptions options{.qos = qos_, .warn_of_mismatches = layouts.size() == 1};
+    outlets_.emplace(
+        hash, Outlet{codec, inspector_.node().publisher(topic_, {type_, hash, layout}, options)});
+  }
+}
+
+bool TextPublisher::wait_for_subscribers(std::size_t count, Duration timeout) {
+  const SteadyTime deadline = deadline_after(timeout);
+  const auto enough = [&] {
+    std::size_t total = 0;
+    for (const auto& [hash, outlet] : outlets_) total += outlet.publisher.subscriber_count();
+    return total >= count;
+  };
+  if (!inspector_.context().spin_until(enough, timeout)) return false;
+  // The routes follow their tokens within moments, unless an access rule blocks them.
+  constexpr std::chrono::seconds route_timeout{2};
+  return std::ranges::all_of(outlets_, [&](const auto& outlet) {
+    const RawPublisher& publisher = outlet.second.publisher;
+    return publisher.wait_for_subscribers(
+        std::min<std::size_t>(publisher.subscriber_count(), 1),
+        std::min<Duration>(deadline - SteadyClock::now(), route_timeout));
+  });
+}
+
+std::string TextPublisher::publish() {
+  std::string sent;
+  for (auto& [hash, outlet] : outlets_) {
+    const Payload payload = outlet.codec.encode(value_);
+    outlet.publisher.publish(payload);
+    sent = outlet.codec.to_json(payload);
+  }
+  return sent;
+}
+
+}  // namespace rozen::inspect

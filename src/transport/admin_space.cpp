@@ -1,0 +1,80 @@
+#include "transport/admin_space.hpp"
+
+#include <future>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "support/report.hpp"
+#include "transport/config.hpp"
+
+namespace rozen::transport {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::uint64_t query_timeout_ms = 2000;
+
+/// An answer that is a JSON object, or an empty one.
+json ask(const z_loaned_session_t* session, const std::string& key) {
+  struct Answer {
+    std::mutex mutex;
+    std::string text;
+    std::promise<void> complete;
+  };
+  const auto answer = std::make_shared<Answer>();
+  auto closure = reply_closure(
+      [answer](const z_loaned_reply_t* reply) {
+        const std::lock_guard lock(answer->mutex);
+        if (z_reply_is_ok(reply)) answer->text = to_string(z_sample_payload(z_reply_ok(reply)));
+      },
+      [answer] { answer->complete.set_value(); });
+  z_get_options_t options;
+  z_get_options_default(&options);
+  options.timeout_ms = query_timeout_ms;
+  check(z_get(session, Key(key).loan(), "", closure.move(), &options), "query", key);
+  answer->complete.get_future().wait();
+  const json parsed = json::parse(answer->text, nullptr, false);
+  return parsed.is_object() ? parsed : json::object();
+}
+
+std::string_view port_of(std::string_view locator) {
+  return locator.substr(locator.rfind(':') + 1);
+}
+
+}  // namespace
+
+std::vector<std::string> linked_routers(const z_loaned_session_t* session) {
+  std::vector<std::string> routers;
+  auto closure = make_closure<z_owned_closure_zid_t, const z_id_t*>(
+      [&](const z_id_t* id) { routers.push_back(to_string(*id)); });
+  z_info_routers_zid(session, closure.move());
+  return routers;
+}
+
+std::vector<std::string> router_locators(const z_loaned_session_t* router) {
+  return ask(router, formatted("@/{}/router", to_string(z_info_zid(router))))
+      .value("locators", std::vector<std::string>());
+}
+
+bool router_shares_loopback(const z_loaned_session_t* session) try {
+  const auto routers = linked_routers(session);
+  if (routers.empty()) return false;
+  const std::string id = to_string(z_info_zid(session));
+  const std::string ours =
+      ask(session, formatted("@/{}/session/transport/unicast/{}/link/*", id, routers.front()))
+          .at("src");
+  const json router = ask(session, formatted("@/{}/router", routers.front()));
+  for (const json& linked : router.at("sessions")) {
+    if (linked.at("peer") != id) continue;
+    // Older routers give the far address alone.
+    const json& link = linked.at("links").at(0);
+    const std::string seen = link.is_object() ? link.at("dst") : link;
+    return is_loopback(seen) && port_of(seen) == port_of(ours);
+  }
+  return false;
+} catch (const json::exception& error) {
+  debug("the router's admin space does not tell where it is: {}", error.what());
+  return false;
+}
+
+}  // namespace rozen::transport

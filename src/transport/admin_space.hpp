@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "transport/zenoh.hpp"
+
+// What a session and its router say about themselves.
+
+namespace rozen::transport {
+
+/// The ids of the routers that the session is linked to now.
+std::vector<std::string> linked_routers(const z_loaned_session_t* session);
+
+/// Where a router's own session listens.
+std::vector<std::string> router_locators(const z_loaned_session_t* router);
+
+/// Whether the router sees this session at the very loopback socket that it has. Through a tunnel
+/// or a container's published port it does not, and neither if its admin space is closed.
+bool router_shares_loopback(const z_loaned_session_t* session);
+
+}  // namespace rozen::transport

@@ -1,0 +1,109 @@
+#include "transport/bytes.hpp"
+
+#include <array>
+#include <thread>
+#include <vector>
+
+#include "transport/shared_memory.hpp"
+
+namespace rozen::transport {
+namespace {
+
+// Holding a slice pins the whole receive buffer of 64 KiB that it lies in, so smaller ones are
+// copied.
+constexpr std::size_t largest_copied_payload = std::size_t{32} << 10;
+
+using Release = void (*)(void* data, void* context);
+
+/// Zenoh calls `release` with `context()` once for each slice.
+template <class MakeContext>
+Owned<z_owned_bytes_t> wrap(const Payload& payload, Release release, MakeContext context) {
+  Owned<z_owned_bytes_t> bytes;
+  if (const z_loaned_shm_t* chunk = SharedMemoryPool::chunk_of(payload)) {
+    Owned<z_owned_shm_t> clone;
+    z_shm_clone(clone.out(), chunk);
+    z_bytes_from_shm(bytes.out(), clone.move());
+    return bytes;
+  }
+  const auto wrap_slice = [&](Bytes slice) {
+    if (slice.empty()) return z_bytes_empty(bytes.out());
+    z_bytes_from_buf(bytes.out(), const_cast<std::uint8_t*>(slice.data()), slice.size(), release,
+                     context());
+  };
+  if (payload.slices().size() == 1) {
+    wrap_slice(payload.slices().front());
+    return bytes;
+  }
+  Owned<z_owned_bytes_writer_t> writer;
+  z_bytes_writer_empty(writer.out());
+  for (const Bytes slice : payload.slices()) {
+    wrap_slice(slice);
+    z_bytes_writer_append(writer.loan_mut(), bytes.move());
+  }
+  z_bytes_writer_finish(writer.move(), bytes.out());
+  return bytes;
+}
+
+std::size_t copy_out(const z_loaned_bytes_t* bytes, std::span<std::uint8_t> destination) {
+  z_bytes_reader_t reader = z_bytes_get_reader(bytes);
+  return z_bytes_reader_read(&reader, destination.data(), destination.size());
+}
+
+Payload keep(const z_loaned_bytes_t* bytes) {
+  const std::size_t size = z_bytes_len(bytes);
+  if (size <= largest_copied_payload) {
+    Buffer buffer = Buffer::on_heap(size);
+    copy_out(bytes, buffer.bytes);
+    return std::move(buffer).into_payload();
+  }
+  struct Kept {
+    Owned<z_owned_bytes_t> bytes;
+    std::vector<Bytes> slices;
+  };
+  auto kept = std::make_shared<Kept>();
+  z_bytes_clone(kept->bytes.out(), bytes);
+  z_bytes_slice_iterator_t iterator = z_bytes_get_slice_iterator(kept->bytes.loan());
+  for (z_view_slice_t slice; z_bytes_slice_iterator_next(&iterator, &slice);) {
+    kept->slices.emplace_back(z_slice_data(z_loan(slice)), z_slice_len(z_loan(slice)));
+  }
+  return {std::span<const Bytes>(kept->slices), kept};
+}
+
+}  // namespace
+
+Lender::~Lender() {
+  while (outstanding_.load(std::memory_order_acquire) != 0) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+}
+
+Owned<z_owned_bytes_t> Lender::lend(const Payload& payload) {
+  const Release release = [](void*, void* outstanding) {
+    static_cast<std::atomic<int>*>(outstanding)->fetch_sub(1, std::memory_order_release);
+  };
+  return wrap(payload, release, [&] {
+    outstanding_.fetch_add(1, std::memory_order_relaxed);
+    return &outstanding_;
+  });
+}
+
+Owned<z_owned_bytes_t> give(const Payload& payload) {
+  using Owner = std::shared_ptr<const void>;
+  const Payload owned = payload.owned();
+  const Release release = [](void*, void* owner) { delete static_cast<Owner*>(owner); };
+  return wrap(owned, release, [&] { return new Owner(owned.owner()); });
+}
+
+void deliver(const z_loaned_sample_t* sample, const SampleHandler& handler) {
+  if (z_sample_kind(sample) != Z_SAMPLE_KIND_PUT) return;
+  Incoming incoming{keep(z_sample_payload(sample)), std::nullopt,
+                    z_sample_congestion_control(sample) != Z_CONGESTION_CONTROL_DROP};
+  // No format reads past this much of an attachment.
+  std::array<std::uint8_t, 128> buffer;
+  if (const z_loaned_bytes_t* attachment = z_sample_attachment(sample)) {
+    incoming.attachment = Bytes(buffer.data(), copy_out(attachment, buffer));
+  }
+  handler(std::move(incoming));
+}
+
+}  // namespace rozen::transport

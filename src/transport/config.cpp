@@ -1,0 +1,163 @@
+#include "transport/config.hpp"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "support/report.hpp"
+#include "support/strings.hpp"
+
+namespace rozen::transport {
+namespace {
+
+using nlohmann::json;
+
+struct Setting {
+  const char* key;
+  const char* session;
+  const char* router = session;
+};
+
+constexpr std::array defaults{
+    // As rmw_zenoh has them.
+    Setting{"mode", R"("peer")", R"("router")"},
+    Setting{"connect/endpoints", R"(["tcp/localhost:7447"])", "[]"},
+    Setting{"scouting/multicast/enabled", "false"},
+    Setting{"scouting/gossip/target", R"({router: ["router", "peer"], peer: ["router"]})"},
+    Setting{"scouting/gossip/autoconnect_strategy",
+            R"({peer: {to_router: "always", to_peer: "greater-zid"}})", R"("always")"},
+    Setting{"timestamping/enabled", "true"},
+    Setting{"queries_default_timeout", "600000"},
+    Setting{"routing/router/peers_failover_brokering", "true", "false"},
+    Setting{"transport/unicast/open_timeout", "60000"},
+    Setting{"transport/unicast/accept_timeout", "60000"},
+    Setting{"transport/unicast/accept_pending", "10000"},
+    Setting{"transport/unicast/max_sessions", "10000"},
+    Setting{"transport/link/tx/lease", "60000"},
+    Setting{"transport/link/tx/keep_alive", "2"},
+    Setting{"transport/link/tx/queue/congestion_control/block/wait_before_close", "60000000",
+            "5000000"},
+    Setting{"transport/shared_memory/enabled", "false"},
+    Setting{"transport/shared_memory/transport_optimization/pool_size", "50331648"},
+    Setting{"transport/shared_memory/transport_optimization/message_size_threshold", "512"},
+    Setting{"adminspace", "{enabled: true, permissions: {read: true, write: false}}"},
+    // rmw_zenohd listens on every interface. Opening a robot to its network should be a choice.
+    Setting{"listen/endpoints", R"(["tcp/localhost:0"])", R"(["tcp/127.0.0.1:7447"])"},
+    // A router always sleeps this long at its start; for a peer it is only a cap.
+    Setting{"scouting/delay", "500", "0"},
+    // Zenoh's 1 to 4 s keep a robot blind for that long after its router restarts.
+    Setting{"connect/retry",
+            "{period_init_ms: 100, period_max_ms: 500, period_increase_factor: 2}"},
+    // With Zenoh's 1 ms and 50 ms, a burst loses messages on a healthy link.
+    Setting{"transport/link/tx/queue/congestion_control/drop",
+            "{wait_before_drop: 50000, max_wait_before_drop_fragments: 500000}"},
+};
+
+json for_mode(const std::string& text, const char* mode) {
+  const json value = json::parse(text);
+  return value.is_object() ? value.value(mode, json()) : value;
+}
+
+}  // namespace
+
+Config::Config(Role role, bool use_environment) {
+  initialize_zenoh();
+  const char* variable =
+      role == Role::Router ? "ZENOH_ROUTER_CONFIG_URI" : "ZENOH_SESSION_CONFIG_URI";
+  const std::string file = use_environment ? environment(variable) : "";
+  if (file.empty()) {
+    z_config_default(config_.out());
+    for (const Setting& setting : defaults) {
+      set(setting.key, role == Role::Router ? setting.router : setting.session);
+    }
+  } else if (zc_config_from_file(config_.out(), file.c_str()) != Z_OK) {
+    fail(ErrorCode::InvalidArgument, "cannot use {}={}: {}", variable, file, last_error());
+  }
+  fixes_mode_ = !file.empty();
+  if (use_environment) apply_overrides(environment("ZENOH_CONFIG_OVERRIDE"));
+}
+
+Config::Config(const Config& other) : fixes_mode_(other.fixes_mode_) {
+  z_config_clone(config_.out(), other.config_.loan());
+}
+
+void Config::apply_overrides(std::string_view overrides) {
+  for (const std::string_view pair : split(overrides, ';')) {
+    if (trim(pair).empty()) continue;
+    const std::size_t equals = pair.find('=');
+    const std::string key(trim(pair.substr(0, equals)));
+    try {
+      if (equals == std::string_view::npos) fail(ErrorCode::InvalidArgument, "it has no '='");
+      set(key.c_str(), std::string(pair.substr(equals + 1)));
+      fixes_mode_ = fixes_mode_ || key == "mode" || key == "listen" || key == "listen/endpoints";
+    } catch (const Error& error) {
+      warn("ignoring '{}' in ZENOH_CONFIG_OVERRIDE: {}", pair, error.what());
+    }
+  }
+}
+
+void Config::set(const char* key, const std::string& json) {
+  if (zc_config_insert_json5(config_.loan_mut(), key, json.c_str()) != Z_OK) {
+    fail(ErrorCode::InvalidArgument, "{}", last_error());
+  }
+}
+
+void Config::set_endpoints(const char* key, const std::vector<std::string>& endpoints) {
+  json list = json::array();
+  for (const std::string& endpoint : endpoints) list.push_back(normalize_endpoint(endpoint));
+  set(key, list.dump(-1, ' ', false, json::error_handler_t::replace));
+}
+
+std::string Config::get(const char* key) const {
+  Owned<z_owned_string_t> value;
+  check(zc_config_get_from_str(config_.loan(), key, value.out()), "read the setting", key);
+  return std::string(view(value.loan()));
+}
+
+std::vector<std::string> Config::strings(const char* key, const char* mode) const {
+  const json value = for_mode(get(key), mode);
+  return value.is_array() ? value.get<std::vector<std::string>>() : std::vector<std::string>();
+}
+
+std::optional<std::int64_t> Config::integer(const char* key, const char* mode) const {
+  const json value = for_mode(get(key), mode);
+  return value.is_number() ? std::optional(value.get<std::int64_t>()) : std::nullopt;
+}
+
+std::optional<std::string> Config::string(const char* key) const {
+  const json value = json::parse(get(key));
+  return value.is_string() ? std::optional(value.get<std::string>()) : std::nullopt;
+}
+
+bool Config::is_true(const char* key) const { return get(key) == "true"; }
+
+Owned<z_owned_session_t> Config::open() const {
+  Config copy(*this);
+  Owned<z_owned_session_t> session;
+  z_open(session.out(), copy.config_.move(), nullptr);
+  return session;
+}
+
+std::string normalize_endpoint(std::string_view endpoint) {
+  endpoint = trim(endpoint);
+  if (endpoint.find('/') != std::string_view::npos) return std::string(endpoint);
+  if (!endpoint.starts_with('[') && std::ranges::count(endpoint, ':') > 1) {
+    return formatted("tcp/[{}]:7447", endpoint);
+  }
+  const std::size_t colon = endpoint.ends_with(']') ? std::string_view::npos : endpoint.rfind(':');
+  const bool has_port = colon != std::string_view::npos;
+  if (endpoint.empty() || colon == 0 ||
+      (has_port && !parse_integer<std::uint16_t>(endpoint.substr(colon + 1)))) {
+    fail(ErrorCode::InvalidArgument,
+         "'{}' is not an endpoint: use HOST, HOST:PORT or tcp/HOST:PORT", endpoint);
+  }
+  return formatted("tcp/{}{}", endpoint, has_port ? "" : ":7447");
+}
+
+bool is_loopback(std::string_view endpoint) {
+  constexpr std::array<std::string_view, 4> prefixes{"tcp/localhost:", "tcp/127.",
+                                                     "tcp/[::1]:", "tcp/[::ffff:127."};
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return endpoint.starts_with(prefix); });
+}
+
+}  // namespace rozen::transport

@@ -1,0 +1,228 @@
+#include "transport/connection.hpp"
+
+#include <algorithm>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "rozen/qos.hpp"
+#include "support/report.hpp"
+#include "support/strings.hpp"
+#include "transport/admin_space.hpp"
+
+namespace rozen::transport {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t first_timeout_ms = 1500;
+constexpr std::int64_t background_timeout_ms = 10000;
+constexpr std::uint32_t close_timeout_ms = 2000;
+constexpr auto retry_period = 100ms;
+
+/// Chosen here, because tokens and GIDs need it before the session opens.
+std::string random_session_id() {
+  std::random_device random;
+  return formatted("{:x}{:08x}{:08x}{:08x}", std::max(random(), 1U), random(), random(), random());
+}
+
+std::int64_t router_checks(const Options& options) {
+  const std::string text =
+      options.use_environment ? environment("ZENOH_ROUTER_CHECK_ATTEMPTS") : "";
+  const auto checks = text.empty() ? 1 : parse_integer<std::int64_t>(text);
+  if (!checks)
+    fail(ErrorCode::InvalidArgument, "ZENOH_ROUTER_CHECK_ATTEMPTS={} is not a number", text);
+  return *checks;
+}
+
+std::vector<std::string> requested_endpoints(const Options& options) {
+  if (!options.connect.empty() || !options.use_environment) return options.connect;
+  std::vector<std::string> endpoints;
+  const std::string list = environment("ZENOH_CONNECT");
+  for (const std::string_view endpoint : split(list, ',')) {
+    if (!trim(endpoint).empty()) endpoints.emplace_back(endpoint);
+  }
+  return endpoints;
+}
+
+}  // namespace
+
+void close_session(Owned<z_owned_session_t>& session) {
+  if (!session || process_is_exiting()) return;
+  z_close_options_t options;
+  z_close_options_default(&options);
+  options.internal_timeout_ms = close_timeout_ms;
+  if (z_close(session.loan_mut(), &options) != Z_OK) {
+    warn(
+        "closed without a goodbye: another process is not responding, and may miss the last "
+        "messages");
+  }
+}
+
+Connection::WhenOpen::WhenOpen(std::shared_ptr<Connection> connection, Action action)
+    : connection_(std::move(connection)) {
+  std::unique_lock lock(connection_->mutex_);
+  if (*connection_->closed_) fail(ErrorCode::Closed, "the context is closed");
+  if (!connection_->is_open_) {
+    waiting_ = connection_->waiting_.insert(connection_->waiting_.end(), std::move(action));
+    return;
+  }
+  lock.unlock();
+  action(connection_->session());
+}
+
+Connection::WhenOpen::~WhenOpen() {
+  if (!waiting_) return;
+  const std::lock_guard lock(connection_->mutex_);
+  connection_->waiting_.erase(*waiting_);
+}
+
+Connection::Connection(const Options& options)
+    : require_router_(options.require_router),
+      router_checks_(router_checks(options)),
+      config_(Role::Session, options.use_environment),
+      id_(config_.string("id").value_or(random_session_id())),
+      mode_(options.mode) {
+  config_.set("id", formatted("\"{}\"", id_));
+  if (const auto requested = requested_endpoints(options); !requested.empty()) {
+    config_.set_endpoints("connect/endpoints", requested);
+  }
+  if (options.limits.message_bytes > Limits{}.message_bytes) {
+    // With room for Zenoh's own header.
+    config_.set("transport/link/rx/max_message_size",
+                std::to_string(options.limits.message_bytes + 4096));
+  }
+
+  const std::string configured = config_.string("mode").value_or("peer");
+  endpoints_ = config_.strings("connect/endpoints", configured.c_str());
+  if (endpoints_.empty() || (mode_ == Mode::Auto && config_.fixes_mode())) {
+    mode_ = configured == "client" ? Mode::Client : Mode::Peer;
+  } else {
+    config_.set("mode", "\"peer\"");
+    if (mode_ == Mode::Auto && !std::ranges::all_of(endpoints_, is_loopback)) mode_ = Mode::Client;
+  }
+  if (configure_shared_memory(config_, options.shared_memory, options.use_environment)) {
+    pool_ = std::make_unique<SharedMemoryPool>(config_);
+  }
+}
+
+void Connection::start() {
+  if (!try_open(Patience::First) && !require_router_) {
+    std::thread([self = shared_from_this()] { self->keep_trying(); }).detach();
+  }
+  // With nothing to connect to, the user has chosen scouting or direct links over a router.
+  if (connected() || (is_open_ && endpoints_.empty())) return;
+  if (require_router_) fail(ErrorCode::NoRouter, "{}", no_router_message());
+  if (router_checks_ < 0) return;
+
+  warn("{}. This node joins as soon as one does", no_router_message());
+  *router_is_missed_ = true;
+  const SteadyTime give_up = deadline_after(
+      router_checks_ == 0
+          ? forever
+          : std::chrono::seconds(std::min<std::int64_t>(router_checks_ - 1, 1'000'000)));
+  while (!connected() && SteadyClock::now() < give_up) std::this_thread::sleep_for(retry_period);
+}
+
+std::string Connection::no_router_message() const {
+  return formatted(
+      "no Zenoh router answers at {}: start one with `rozen router`, or name another with "
+      "--connect or ZENOH_CONNECT",
+      endpoints_.empty() ? "any scouted address" : join(endpoints_, ", "));
+}
+
+Owned<z_owned_session_t> Connection::open_client(Config config, Patience patience) const {
+  config.set("mode", "\"client\"");
+  if (config.integer("connect/timeout_ms", "client").value_or(0) <= 0) {
+    config.set(
+        "connect/timeout_ms",
+        std::to_string(patience == Patience::First ? first_timeout_ms : background_timeout_ms));
+  }
+  auto session = config.open();
+  if (!session) debug("{}", last_error());
+  return session;
+}
+
+bool Connection::try_open(Patience patience) {
+  if (mode_ == Mode::Auto) {
+    Config probe_config(config_);
+    probe_config.set("id", formatted("\"{}\"", random_session_id()));
+    probe_config.set("transport/shared_memory/enabled", "false");
+    // A refused connection then fails at once.
+    if (patience == Patience::First) probe_config.set("connect/retry", "{period_init_ms: 0}");
+    auto probe = open_client(probe_config, patience);
+    if (!probe) return false;
+    mode_ = router_shares_loopback(probe.loan()) ? Mode::Peer : Mode::Client;
+    close_session(probe);
+  }
+  auto session = mode_ == Mode::Client ? open_client(config_, patience) : config_.open();
+  if (!session && mode_ == Mode::Client) return false;
+  if (!session) fail(ErrorCode::Transport, "cannot open a Zenoh session: {}", last_error());
+  debug("session {} is a {}", id_, mode_ == Mode::Client ? "client" : "peer");
+  adopt(std::move(session));
+  return true;
+}
+
+void Connection::keep_trying() try {
+  while (!*closed_ && !process_is_exiting() && !try_open(Patience::Background)) {
+    std::this_thread::sleep_for(retry_period);
+  }
+} catch (const Error& error) {
+  log(LogLevel::Error, error.what());
+}
+
+void Connection::adopt(Owned<z_owned_session_t> session) {
+  const std::lock_guard lock(mutex_);
+  if (*closed_) return close_session(session);
+  session_ = std::move(session);
+  watch_routers();
+  for (const Action& action : waiting_) action(session_.loan());
+  is_open_ = true;
+}
+
+void Connection::watch_routers() {
+  struct Routers {
+    std::mutex mutex;
+    std::set<std::string, std::less<>> ids;
+  };
+  auto update = [routers = std::make_shared<Routers>(), closed = closed_,
+                 missed = router_is_missed_,
+                 where = join(endpoints_, ", ")](std::string_view id, bool linked) {
+    const std::lock_guard lock(routers->mutex);
+    if (linked) {
+      routers->ids.emplace(id);
+      if (missed->exchange(false)) log(LogLevel::Info, formatted("joined the router at {}", where));
+    } else if (routers->ids.erase(std::string(id)) != 0 && routers->ids.empty() && !*closed) {
+      *missed = true;
+      warn("lost the router at {}: only direct links work until it is back", where);
+    }
+  };
+
+  // A session tells itself of each link that opens or closes, so nothing has to poll.
+  auto closure = sample_closure([update](const z_loaned_sample_t* sample) {
+    const std::string_view key = view(z_sample_keyexpr(sample));
+    const bool linked = z_sample_kind(sample) == Z_SAMPLE_KIND_PUT;
+    if (linked && to_string(z_sample_payload(sample)).find("\"router\"") == std::string::npos)
+      return;
+    update(key.substr(key.rfind('/') + 1), linked);
+  });
+  z_subscriber_options_t options{.allowed_origin = Z_LOCALITY_SESSION_LOCAL};
+  const Key key(formatted("@/{}/session/transport/unicast/*", id_));
+  check(z_declare_background_subscriber(session_.loan(), key.loan(), closure.move(), &options),
+        "watch", key.text());
+  for (const std::string& id : linked_routers(session_.loan())) update(id, true);
+}
+
+bool Connection::connected() const {
+  return is_open_ && !*closed_ && !linked_routers(session_.loan()).empty();
+}
+
+void Connection::close() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (closed_->exchange(true)) return;
+  }
+  close_session(session_);
+}
+
+}  // namespace rozen::transport

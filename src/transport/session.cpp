@@ -1,0 +1,104 @@
+#include "transport/session.hpp"
+
+#include <future>
+
+#include "transport/bytes.hpp"
+#include "transport/declarations.hpp"
+#include "transport/history_subscriber.hpp"
+#include "transport/sender.hpp"
+
+namespace rozen::transport {
+namespace {
+
+/// Holds what `declare(session, key)` returns, from when the session is open.
+template <class Declare>
+class Deferred final : public Declaration {
+ public:
+  Deferred(std::shared_ptr<Connection> connection, std::string_view key, Declare declare)
+      : key_(key),
+        opening_(std::move(connection), [this, declare](const z_loaned_session_t* session) {
+          declared_ = declare(session, key_);
+        }) {}
+
+ private:
+  Key key_;
+  std::invoke_result_t<Declare, const z_loaned_session_t*, const Key&> declared_;
+  Connection::WhenOpen opening_;
+};
+
+template <class Declare>
+std::unique_ptr<Declaration> defer(const std::shared_ptr<Connection>& connection,
+                                   std::string_view key, Declare declare) {
+  return std::make_unique<Deferred<Declare>>(connection, key, std::move(declare));
+}
+
+}  // namespace
+
+Session::Session(const Options& options) : connection_(std::make_shared<Connection>(options)) {
+  connection_->start();
+}
+
+Session::~Session() { close(); }
+
+void Session::close() { connection_->close(); }
+const std::string& Session::id() const { return connection_->id(); }
+bool Session::connected() const { return connection_->connected(); }
+Mode Session::mode() const { return connection_->mode(); }
+
+std::unique_ptr<Sender> Session::declare_sender(std::string_view key,
+                                                const SenderOptions& options) {
+  return make_sender(connection_, key, options);
+}
+
+std::unique_ptr<Declaration> Session::subscribe(std::string_view key, SampleHandler handler) {
+  return defer(connection_, key,
+               [handler = std::move(handler)](const auto* session, const Key& valid) {
+                 return declare_subscriber(
+                     session, valid, [handler](const auto* sample) { deliver(sample, handler); });
+               });
+}
+
+std::unique_ptr<Declaration> Session::subscribe_with_history(std::string_view key,
+                                                             std::size_t depth, bool recover,
+                                                             SampleHandler handler) {
+  HistoryRequest request{connection_, depth, recover, std::move(handler)};
+  return defer(connection_, key,
+               [request = std::move(request)](const auto* session, const Key& valid) {
+                 return declare_history_subscriber(session, valid, request);
+               });
+}
+
+std::unique_ptr<Declaration> Session::declare_token(std::string_view key) {
+  return defer(connection_, key, &transport::declare_token);
+}
+
+std::unique_ptr<Declaration> Session::watch_tokens(std::string_view pattern, TokenHandler handler) {
+  return defer(connection_, pattern,
+               [handler = std::move(handler)](const auto* session, const Key& valid) {
+                 return declare_token_watch(session, valid, handler);
+               });
+}
+
+bool Session::await_tokens(std::string_view pattern, Duration timeout) {
+  const z_loaned_session_t* session = connection_->session();
+  if (session == nullptr) return false;
+  // The router answers in order, so the end of this query comes after the watch's tokens.
+  auto ended = std::make_shared<std::promise<void>>();
+  auto closure = reply_closure([](const z_loaned_reply_t*) {}, [ended] { ended->set_value(); });
+  z_liveliness_get_options_t options;
+  z_liveliness_get_options_default(&options);
+  options.timeout_ms = std::chrono::ceil<std::chrono::milliseconds>(timeout).count() + 1000;
+  check(z_liveliness_get(session, Key(pattern).loan(), closure.move(), &options), "query", pattern);
+  return ended->get_future().wait_until(deadline_after(timeout)) == std::future_status::ready;
+}
+
+std::optional<Buffer> Session::allocate_shared(std::size_t size) {
+  SharedMemoryPool* pool = connection_->pool();
+  return pool == nullptr ? std::nullopt : pool->allocate(size);
+}
+
+void Session::subscriber_left() {
+  if (SharedMemoryPool* pool = connection_->pool()) pool->receiver_left();
+}
+
+}  // namespace rozen::transport

@@ -1,0 +1,150 @@
+#include "transport/shared_memory.hpp"
+
+#include <sys/mman.h>
+#include <sys/statvfs.h>
+
+#include "support/report.hpp"
+#include "support/strings.hpp"
+
+namespace rozen::transport {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* enabled_key = "transport/shared_memory/enabled";
+constexpr const char* implicit_pool_key = "transport/shared_memory/transport_optimization/enabled";
+constexpr const char* pool_size_key = "transport/shared_memory/transport_optimization/pool_size";
+constexpr const char* threshold_key =
+    "transport/shared_memory/transport_optimization/message_size_threshold";
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+// A receiver locks the whole pool of every publisher that it ever hears, and past its limit it
+// loses their messages without a sign.
+constexpr std::size_t lockable_bytes_needed = 1024 * mebibyte;
+// Zenoh aborts if its own segments do not fit beside the pool.
+constexpr std::size_t metadata_bytes = 8 * mebibyte;
+// How old a chunk must be to be given up: once a receiver has left, and in any case. By the second,
+// Zenoh has ended the link of a frozen one.
+constexpr auto patience_after_departure = 5s;
+constexpr auto patience = 60s;
+
+/// Asks the kernel, since privileges lift the limit. No page is touched.
+bool can_lock(std::size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) return false;
+  const bool locked = mlock2(memory, size, MLOCK_ONFAULT) == 0;
+  munmap(memory, size);
+  return locked;
+}
+
+std::size_t size_setting(const Config& config, const char* key) {
+  return static_cast<std::size_t>(config.integer(key).value_or(0));
+}
+
+/// Why shared memory cannot work here; empty if it can.
+std::string obstacle(std::size_t pool_size) {
+  if (!can_lock(lockable_bytes_needed + pool_size)) {
+    return "the memlock limit is too low. Raise it with `ulimit -l unlimited`, or Docker's "
+           "`--ulimit memlock=-1`";
+  }
+  zc_cleanup_orphaned_shm_segments();
+  struct statvfs space{};
+  const std::size_t available =
+      statvfs("/dev/shm", &space) == 0 ? space.f_bavail * space.f_frsize : 0;
+  if (available >= pool_size + metadata_bytes) return "";
+  return formatted(
+      "/dev/shm has {} MiB free, and {} are needed. Enlarge it, or lower ZENOH_SHM_ALLOC_SIZE",
+      available / mebibyte, (pool_size + metadata_bytes) / mebibyte);
+}
+
+void set_from_environment(Config& config, const char* key, const char* variable) {
+  const std::string text = environment(variable);
+  if (text.empty()) return;
+  if (parse_integer<std::size_t>(text).value_or(0) == 0) {
+    fail(ErrorCode::InvalidArgument, "{}={} is not a number of bytes", variable, text);
+  }
+  config.set(key, text);
+}
+
+/// As the deleter of a payload's owner, it marks the payload as a chunk.
+struct ChunkOwner {
+  Owned<z_owned_shm_t> chunk;
+  void operator()(const void* /*bytes*/) { chunk = {}; }
+};
+
+}  // namespace
+
+bool configure_shared_memory(Config& config, bool requested, bool use_environment) {
+  if (!requested && !config.is_true(enabled_key)) return false;
+  if (use_environment) {
+    set_from_environment(config, pool_size_key, "ZENOH_SHM_ALLOC_SIZE");
+    set_from_environment(config, threshold_key, "ZENOH_SHM_MESSAGE_SIZE_THRESHOLD");
+  }
+  const std::string reason = obstacle(size_setting(config, pool_size_key));
+  if (!reason.empty()) warn("using the network in place of shared memory: {}", reason);
+  config.set(enabled_key, reason.empty() ? "true" : "false");
+  // Zenoh's own pool loses what is in flight when a receiver stalls.
+  config.set(implicit_pool_key, "false");
+  return reason.empty();
+}
+
+SharedMemoryPool::SharedMemoryPool(const Config& config)
+    : pool_size_(size_setting(config, pool_size_key)),
+      threshold_(size_setting(config, threshold_key)) {
+  if (z_shm_provider_default_new(provider_.out(), pool_size_) != Z_OK) {
+    warn("publishing through the network in place of shared memory: {}", last_error());
+  }
+}
+
+std::optional<Buffer> SharedMemoryPool::allocate(std::size_t size) {
+  if (size < threshold_ || !provider_) return std::nullopt;
+  const std::lock_guard lock(mutex_);
+  claims_.remove_if([](Claim& claim) { return z_shm_try_mut(claim.chunk.out()) != nullptr; });
+  // Collecting first hands out the chunk that was just freed, which is still in the cache.
+  z_shm_provider_garbage_collect(provider_.loan());
+
+  z_buf_layout_alloc_result_t result;
+  z_shm_provider_alloc_gc_defrag(&result, provider_.loan(), size);
+  if (result.status != ZC_BUF_LAYOUT_ALLOC_STATUS_OK) {
+    give_up_abandoned_claims();
+    if (!std::exchange(warned_, true)) {
+      warn(
+          "the shared-memory pool of {} bytes has no room for {} more: such messages use the "
+          "network. ZENOH_SHM_ALLOC_SIZE sets its size",
+          pool_size_, size);
+    }
+    return std::nullopt;
+  }
+
+  std::uint8_t* bytes = z_shm_mut_data_mut(z_loan_mut(result.buf));
+  Claim& claim = claims_.emplace_back(Claim{{}, SteadyClock::now()});
+  z_shm_from_mut(claim.chunk.out(), z_move(result.buf));
+  ChunkOwner owner;
+  z_shm_clone(owner.chunk.out(), claim.chunk.loan());
+  return Buffer{{bytes, size}, std::shared_ptr<const void>(bytes, std::move(owner))};
+}
+
+void SharedMemoryPool::give_up_abandoned_claims() {
+  const SteadyTime now = SteadyClock::now();
+  claims_.remove_if([&](const Claim& claim) {
+    return now - claim.since >
+           (claim.since < last_departure_ ? patience_after_departure : patience);
+  });
+}
+
+void SharedMemoryPool::receiver_left() {
+  const std::lock_guard lock(mutex_);
+  last_departure_ = SteadyClock::now();
+}
+
+const z_loaned_shm_t* SharedMemoryPool::chunk_of(const Payload& payload) {
+  const auto* owner = std::get_deleter<ChunkOwner>(payload.owner());
+  if (owner == nullptr) return nullptr;
+  const z_loaned_shm_t* chunk = owner->chunk.loan();
+  const Bytes first = payload.slices().front();
+  const bool is_whole = first.data() == z_shm_data(chunk) && first.size() == z_shm_len(chunk) &&
+                        first.size() == payload.size();
+  return is_whole ? chunk : nullptr;
+}
+
+}  // namespace rozen::transport

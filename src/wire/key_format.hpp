@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rozen/entity.hpp"
+#include "rozen/payload.hpp"
+
+namespace rozen::wire {
+
+/// What travels beside each payload.
+struct Attachment {
+  std::int64_t sequence = 0;
+  Time source_time{};
+  Gid gid{};
+  friend bool operator==(const Attachment&, const Attachment&) = default;
+};
+
+/// Room for an attachment of any format.
+using AttachmentBuffer = std::array<std::uint8_t, 40>;
+
+/// How entities and messages are spelled on Zenoh. A context chooses one.
+class KeyFormat {
+ public:
+  virtual ~KeyFormat() = default;
+
+  /// Only endpoints with equal keys exchange data.
+  virtual std::string data_key(const Entity& endpoint) const = 0;
+  /// Where a Lyrical publisher writes for its buffer group; nothing in a format without those.
+  virtual std::optional<std::string> buffer_group_key(const Entity& endpoint) const = 0;
+
+  /// Matches every token of a domain.
+  virtual std::string token_pattern(std::uint32_t domain) const = 0;
+  virtual std::string format_token(const Entity& entity) const = 0;
+  /// The entity, with its GID; nothing if the token is malformed.
+  virtual std::optional<Entity> parse_token(std::string_view token) const = 0;
+  virtual Gid gid_of(std::string_view token) const = 0;
+
+  /// Returns the part of `buffer` that it filled.
+  virtual Bytes write_attachment(const Attachment& attachment, AttachmentBuffer& buffer) const = 0;
+  virtual std::optional<Attachment> read_attachment(Bytes bytes) const = 0;
+};
+
+/// The format of `rmw_zenoh_cpp`.
+const KeyFormat& rmw_zenoh_format();
+
+// rozen's own signals sit under a chunk of the data key that no wildcard matches, so other
+// implementations never see them.
+
+/// Where a publisher with a liveliness lease renews it.
+inline std::string heartbeat_key(const std::string& data_key) { return data_key + "/@rozen/alive"; }
+
+/// The token that a keep-all subscription holds while it is full; `*` matches any subscription's.
+inline std::string queue_full_key(const std::string& data_key, const std::string& subscription) {
+  return data_key + "/@rozen/full/" + subscription;
+}
+
+}  // namespace rozen::wire
