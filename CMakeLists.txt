@@ -20,6 +20,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/rozen_generate.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps/cli)

@@ -15,12 +15,14 @@ install(FILES LICENSE NOTICE TYPE DOC)
 
 install(EXPORT rozen_targets NAMESPACE rozen:: FILE rozen-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(rozen-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/rozen-config.cmake ${PROJECT_BINARY_DIR}/rozen-config-version.cmake
+install(FILES cmake/rozen-config.cmake cmake/rozen_generate.cmake
+  ${PROJECT_BINARY_DIR}/rozen-config-version.cmake
   DESTINATION ${package_dir})
 
 # The build tree is a package too, which `./run exec` puts on the path.
 export(EXPORT rozen_targets NAMESPACE rozen:: FILE rozen-targets.cmake)
 configure_file(cmake/rozen-config.cmake rozen-config.cmake COPYONLY)
+configure_file(cmake/rozen_generate.cmake rozen_generate.cmake COPYONLY)
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/rozen.pc.in rozen.pc @ONLY)

@@ -1,2 +1,3 @@
-# Gives the library `rozen::rozen` and the program `rozen::cli`.
+# Gives the library `rozen::rozen`, the program `rozen::cli` and the function `rozen_generate`.
 include(${CMAKE_CURRENT_LIST_DIR}/rozen-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/rozen_generate.cmake)

@@ -26,3 +26,8 @@ endfunction()
 foreach(layer support types cdr text wire transport graph endpoint node inspect)
   rozen_test(${layer})
 endforeach()
+
+rozen_generate(awkward_types FOLDERS codegen/interfaces DISTRO jazzy)
+rozen_generate(older_types FOLDERS codegen/older NAMESPACE robot::old DISTRO humble)
+rozen_test(codegen awkward_types older_types)
+target_compile_options(codegen_test PRIVATE -Werror -Wconversion)

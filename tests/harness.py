@@ -58,6 +58,14 @@ def run(*arguments, env=None, stdin=b"", status=0):
     return result
 
 
+def write_files(folder, files):
+    """Writes each text at its relative path, and returns the folder."""
+    for relative, text in files.items():
+        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+        (folder / relative).write_text(text)
+    return folder
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 

@@ -6,6 +6,7 @@ namespace rozen::cli {
 
 void declare_cdr(Command& root);
 void declare_demo(Command& root);
+void declare_gen(Command& root);
 void declare_interface(Command& root);
 void declare_node(Command& root);
 void declare_router(Command& root);

@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
     declare_topic_pub(topic);
     declare_node(root);
     declare_interface(root);
+    declare_gen(root);
     declare_cdr(root);
   }));
 }

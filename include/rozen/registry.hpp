@@ -57,6 +57,7 @@ class Registry {
   std::vector<std::string> names(std::string_view package = {}) const;
 
   /// The messages, services and actions that have a file, broken or not, sorted. Reads no file.
+  /// Throws `UnknownType` if the package has none.
   std::vector<std::string> interfaces(std::string_view package = {}) const;
 
   /// The file that `get` reads for `name`. Nothing for a derived type, or an unknown one.

@@ -41,7 +41,7 @@ std::string snake_case(std::string_view name) {
     const bool starts_word =
         i > 0 && std::isupper(name[i]) != 0 &&
         (std::isupper(name[i - 1]) == 0 || (i + 1 < name.size() && std::islower(name[i + 1]) != 0));
-    if (starts_word && name[i - 1] != '_') text += '_';
+    if (starts_word) text += '_';
     text += static_cast<char>(std::tolower(name[i]));
   }
   return text;

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cctype>
 #include <deque>
 #include <filesystem>
 #include <fstream>
@@ -81,7 +82,9 @@ std::string category_of(const fs::path& relative) {
   for (const fs::path& part : relative.parent_path()) {
     if (is_category(part.native())) enclosing = part;
   }
-  const std::string extension = relative.extension();
+  std::string extension = relative.extension();
+  for (char& letter : extension)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   if (extension == ".idl") return enclosing;
   // Builds leave the parts of a service beside it, as S_Request.msg and S_Response.msg.
   if (extension == ".msg" && !enclosing.empty() && enclosing != "msg" &&
@@ -135,8 +138,9 @@ const Package::Files& Package::files() {
       const std::string path = folder / file;
       const std::string name =
           formatted("{}/{}/{}", name_, category, fs::path(file).stem().string());
-      if (try_canonical_type_name(name) != name || interface_of(name) != name) {
-        warn("{}: a file must be named after its type, with letters and digits only", path);
+      if (try_canonical_type_name(name) != name || interface_of(name) != name ||
+          !(file.ends_with(category) || file.ends_with(".idl"))) {
+        warn("{}: a file's name must be letters and digits, then .{} or .idl", path, category);
         continue;
       }
       // A build writes an .idl beside each file, with less in it.

@@ -9,22 +9,11 @@
 namespace rozen {
 namespace {
 
-/// The types whose fields the interface's file states.
-std::vector<const Type*> parts_in_file(const Type& type) {
-  const std::size_t count = part_suffixes(parts_of(type.name).category).size();
-  if (count == 1 || interface_of(type.name) != type.name) return {&type};
-  std::vector<const Type*> parts;
-  for (const Field& field : type.fields) {
-    if (parts.size() < count && field.nested) parts.push_back(field.nested.get());
-  }
-  return parts;
-}
-
-std::string text_of(const Registry& registry, const Type& type) {
-  auto file = registry.definition(type.name);
+std::string text_of(const Registry& registry, const TypePtr& type) {
+  auto file = registry.definition(type->name);
   if (file && file->encoding != "idl") return std::move(file->text);
   std::vector<std::string> parts;
-  for (const Type* part : parts_in_file(type)) parts.push_back(msg_text(*part));
+  for (const TypePtr& part : parts_in_file(type)) parts.push_back(msg_text(*part));
   return join(parts, "---\n");
 }
 
@@ -34,12 +23,12 @@ bool declares(std::string_view code, const Field& field) {
   return blank != std::string_view::npos && trim(code.substr(blank)) == field.name;
 }
 
-void append(std::string& out, const Registry& registry, const Type& type, Comments comments,
+void append(std::string& out, const Registry& registry, const TypePtr& type, Comments comments,
             std::size_t depth) {
   const bool with_comments =
       comments == Comments::All || (comments == Comments::Outermost && depth == 0);
   const std::string text = valid_utf8(text_of(registry, type));
-  const std::vector<const Type*> parts = parts_in_file(type);
+  const std::vector<TypePtr> parts = parts_in_file(type);
   std::size_t part = 0;
   auto lines = split(text, '\n');
   if (lines.back().empty()) lines.pop_back();
@@ -52,14 +41,24 @@ void append(std::string& out, const Registry& registry, const Type& type, Commen
     if (is_separator(line)) ++part;
     for (const Field& field : parts.at(part)->fields) {
       if (field.nested && declares(code, field))
-        append(out, registry, *field.nested, comments, depth + 1);
+        append(out, registry, field.nested, comments, depth + 1);
     }
   }
 }
 
 }  // namespace
 
-std::string outline(const Registry& registry, const Type& type, Comments comments) {
+std::vector<TypePtr> parts_in_file(const TypePtr& type) {
+  const std::size_t count = part_suffixes(parts_of(type->name).category).size();
+  if (count == 1 || interface_of(type->name) != type->name) return {type};
+  std::vector<TypePtr> parts;
+  for (const Field& field : type->fields) {
+    if (parts.size() < count && field.nested) parts.push_back(field.nested);
+  }
+  return parts.size() == count ? parts : std::vector{type};
+}
+
+std::string outline(const Registry& registry, const TypePtr& type, Comments comments) {
   std::string out;
   append(out, registry, type, comments, 0);
   return out;

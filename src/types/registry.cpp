@@ -14,6 +14,9 @@
 namespace rozen {
 namespace {
 
+constexpr std::string_view add_a_folder =
+    "Add a folder of definitions with --interfaces or ROZEN_INTERFACE_PATH";
+
 bool is_of_another_distro(const Folder& folder, Distro distro) {
   return !folder.distro.empty() && folder.distro != to_string(distro);
 }
@@ -138,10 +141,8 @@ struct Registry::State {
             folder.path());
       }
     }
-    return formatted(
-        "the nearest known one is {}. Add a folder of definitions with --interfaces or "
-        "ROZEN_INTERFACE_PATH",
-        nearest_type(name, catalog_of(distro).interfaces({})));
+    return formatted("the nearest known one is {}. {}",
+                     nearest_type(name, catalog_of(distro).interfaces({})), add_a_folder);
   }
 
   const Distro distro;
@@ -212,8 +213,15 @@ std::vector<std::string> Registry::names(std::string_view package) const {
 
 std::vector<std::string> Registry::interfaces(std::string_view package) const {
   const std::lock_guard lock(state_->mutex);
-  const auto names = state_->catalog_of(state_->distro).interfaces(package);
-  return {names.begin(), names.end()};
+  Catalog& catalog = state_->catalog_of(state_->distro);
+  const auto names = catalog.interfaces(package);
+  if (!names.empty()) return {names.begin(), names.end()};
+  std::vector<std::string> packages;
+  for (const std::string& name : catalog.interfaces({}))
+    packages.emplace_back(parts_of(name).package);
+  packages.erase(std::ranges::unique(packages).begin(), packages.end());
+  fail(ErrorCode::UnknownType, "no package {} has types: the nearest known one is {}. {}",
+       printable(package), nearest(package, packages), add_a_folder);
 }
 
 std::optional<Definition> Registry::definition(std::string_view name) const {

@@ -58,7 +58,7 @@ std::optional<std::string> standard_text(std::string_view interface, Distro dist
   auto line = std::ranges::find(lines, interface.substr(package->name.size() + 1));
   if (line == lines.end()) return std::nullopt;
   std::string text;
-  while (++line != lines.end() && line->starts_with(indent)) {
+  for (++line; line != lines.end() && line->starts_with(indent); ++line) {
     text.append(line->substr(indent.size())).push_back('\n');
   }
   return text;

@@ -24,7 +24,7 @@ TypeDescription::Individual describe_alone(const Type& type) {
 }
 
 /// Any other spelling would be hashed as something else.
-const std::string& checked_name(const std::string& name) {
+std::string checked_name(const std::string& name) {
   if (try_canonical_type_name(name) == name) return name;
   fail(ErrorCode::BadDefinition, "a type description names '{}', which is not package/msg/Type",
        printable(name.substr(0, 80)));
@@ -94,7 +94,7 @@ TypeDescription describe(const Type& type) {
 }
 
 TypePtr from_description(const TypeDescription& description, const Limits& limits) {
-  const std::string& root = checked_name(description.type_description.type_name);
+  const std::string root = checked_name(description.type_description.type_name);
   Linker linker(limits);
   std::size_t size = 0;
   const auto declare = [&](const TypeDescription::Individual& individual) {

@@ -90,12 +90,16 @@ TEST_F(Folders, ABrokenFileIsOneWarningAndOnlyWhenItIsRead) {
 TEST_F(Folders, SaysWhyAFolderGivesNothing) {
   EXPECT_TRUE(fails(ErrorCode::InvalidArgument, {"absent", "not a folder"},
                     [&] { registry_of({"absent"}); }));
-  write({{"flat/A.msg", ""}, {"ws/pkg-main/msg/A.msg", ""}, {"ws/pkg/msg/A copy.msg", ""}});
+  write({{"flat/A.msg", ""},
+         {"ws/pkg-main/msg/A.msg", ""},
+         {"ws/pkg/msg/A copy.msg", ""},
+         {"ws/pkg/msg/B.MSG", ""}});
   registry_of({"flat", "ws"}).names();
-  ASSERT_EQ(warnings.size(), 3);
+  ASSERT_EQ(warnings.size(), 4);
   EXPECT_TRUE(mentions(warnings[0], {"flat holds no package"}));
   EXPECT_TRUE(mentions(warnings[1], {"'pkg-main'", "package.xml"}));
   EXPECT_TRUE(mentions(warnings[2], {"A copy.msg"}));
+  EXPECT_TRUE(mentions(warnings[3], {"B.MSG", ".msg"}));
 }
 
 TEST_F(Folders, RefusesALargeFile) {

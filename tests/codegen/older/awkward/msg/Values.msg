@@ -1,0 +1,2 @@
+builtin_interfaces/Time stamp
+sensor_msgs/Range range
