@@ -10,6 +10,9 @@ endfunction()
 rozen_benchmark(baseline_node zenohc::lib)
 rozen_benchmark(bulk rozen)
 rozen_benchmark(json rozen)
+rozen_benchmark(rozen_node rozen)
+# The interop tests use it too.
+add_dependencies(tests bench_rozen_node)
 
 add_subdirectory(codec)
 add_dependencies(benchmarks bench_codec_rozen bench_codec_fast_cdr)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import payload_rows
+from bench import payload_rows, transport_rows
 from bench.contest import Contest, Filter, Settings, hold
 from bench.report import JsonReport, MarkdownReport, Report
 from peers.build import PeerError
@@ -13,6 +13,11 @@ ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "codec": payload_rows.codec,
     "view": payload_rows.view,
     "json": payload_rows.to_json,
+    "rtt": transport_rows.rtt,
+    "rate": transport_rows.rate,
+    "large": transport_rows.large,
+    "large-shm": transport_rows.large_shm,
+    "local": transport_rows.local,
 }
 
 

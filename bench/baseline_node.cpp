@@ -163,7 +163,8 @@ class BaselineStack {
     return subscriber;
   }
 
-  void wait_for_subscriber(const Publisher& publisher) {
+  /// Zenoh only tells whether there is one, and the speed roles ask for no more.
+  void wait_for_subscribers(const Publisher& publisher, std::size_t /*count*/) {
     z_owned_closure_matching_status_t closure;
     z_closure(&closure, on_matching, nullptr, this);
     const auto listener = make_owned<z_owned_matching_listener_t>();

@@ -74,7 +74,7 @@ def rust_program(name: str, interfaces: Path | None = None) -> Path:
     """With `interfaces`, the program has that folder's message types in place of hiroz's."""
     if not has_cargo():
         raise PeerError("cargo is not on the PATH: install Rust to build the hiroz peer")
-    announce(f"the Rust peer `{name}` (some ten minutes the first time)")
+    announce(f"the Rust peer `{name}` (some five minutes the first time)")
     target = BUILD / "cargo"
     command = ["cargo", "build", "--release", "--bin", name, "--target-dir", target]
     command += ["--manifest-path", ROOT / "peers" / "rust" / "Cargo.toml"]

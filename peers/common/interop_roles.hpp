@@ -41,14 +41,13 @@ T sample(std::int32_t number) {
   return message;
 }
 
-/// Publishes samples 1 to `count`: to a subscriber, or at once if they are latched.
+/// Publishes samples 1 to `count`, once it has that many `subscribers`.
 template <class T>
 void talk(auto& stack, const Arguments& arguments) {
   constexpr std::chrono::milliseconds period(20);
-  const Delivery delivery = delivery_of(arguments);
-  auto publisher = stack.template publisher<T>(arguments.text("topic"), delivery);
+  auto publisher = stack.template publisher<T>(arguments.text("topic"), delivery_of(arguments));
   std::puts("ready");
-  if (delivery != Delivery::Latched) stack.wait_for_subscriber(publisher);
+  stack.wait_for_subscribers(publisher, arguments.integer("subscribers"));
   for (int number = 1; number <= arguments.integer("count"); ++number) {
     const T message = sample<T>(number);
     publisher.publish(message);

@@ -105,7 +105,7 @@ void ping(auto& stack, const Arguments& arguments) {
         laps.stop(Probe<T>::number(echo));
         if (!laps.finished()) send();
       });
-  stack.wait_for_subscriber(publisher);
+  stack.wait_for_subscribers(publisher, 1);
   send();
   stack.spin_until([&] { return laps.finished(); });
   laps.print();
@@ -116,7 +116,7 @@ void pong(auto& stack) {
   Tally tally;
   auto publisher = stack.template publisher<T>("pong", Delivery::Default);
   // Subscribing last tells `ping` that the way back is open too.
-  stack.wait_for_subscriber(publisher);
+  stack.wait_for_subscribers(publisher, 1);
   const auto subscription =
       stack.template subscribe<T>("ping", Delivery::Default, [&](const T& message) {
         publisher.publish(message);
@@ -131,7 +131,7 @@ void flood(auto& stack, const Arguments& arguments) {
   constexpr std::int32_t between_clock_reads = 256;
   T message = Probe<T>::of_size(arguments.integer("bytes"));
   auto publisher = stack.template publisher<T>("flood", Delivery::KeepAll);
-  stack.wait_for_subscriber(publisher);
+  stack.wait_for_subscribers(publisher, 1);
   const auto end = seconds_from_now(arguments.real("seconds"));
   bool last = false;
   for (std::int32_t number = 1; !last; ++number) {
@@ -163,7 +163,7 @@ void local(auto& stack, const Arguments& arguments) {
   auto publisher = stack.template publisher<T>("local", Delivery::Default);
   const auto subscription = stack.template subscribe<T>(
       "local", Delivery::Default, [&](const T& message) { laps.stop(Probe<T>::number(message)); });
-  stack.wait_for_subscriber(publisher);
+  stack.wait_for_subscribers(publisher, 1);
   while (!laps.finished()) {
     T message = original;
     const std::int32_t before = laps.count();

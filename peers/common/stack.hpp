@@ -4,7 +4,7 @@
 //
 //     publisher<T>(topic, delivery)            something with `publish(message)`
 //     subscribe<T>(topic, delivery, callback)  a handle; the callback runs in `spin_until`
-//     wait_for_subscriber(publisher)
+//     wait_for_subscribers(publisher, count)
 //     spin_until(done)                         asks `done()` after each callback
 //     idle()                                   until SIGTERM
 //

@@ -66,8 +66,8 @@ class RclcppStack {
                                          });
   }
 
-  void wait_for_subscriber(const auto& publisher) {
-    wait_for_graph([&] { return publisher.inner->get_subscription_count() != 0; });
+  void wait_for_subscribers(const auto& publisher, std::size_t count) {
+    wait_for_graph([&] { return publisher.inner->get_subscription_count() >= count; });
   }
 
   /// `spin()` is faster than a loop of `spin_once()`.

@@ -68,9 +68,7 @@ impl Sample for Image {
 fn talk<T: Sample>(stack: &Stack, topic: &str, delivery: &str) -> Result {
     let publisher = stack.publisher(topic, delivery)?;
     println!("ready");
-    if delivery != "latched" {
-        publisher.wait_for_subscriber()?;
-    }
+    publisher.wait_for_subscribers(argument("subscribers")?)?;
     for number in 1..=argument("count")? {
         publisher.publish(&T::sample(number))?;
         thread::sleep(PERIOD);

@@ -122,7 +122,7 @@ fn ping<T: Probe>(stack: &Stack) -> Result {
     })?;
     {
         let mut pinger = pinger.lock().expect("receiving panicked");
-        pinger.publisher.wait_for_subscriber()?;
+        pinger.publisher.wait_for_subscribers(1)?;
         pinger.send()?;
     }
     spin()
@@ -131,7 +131,7 @@ fn ping<T: Probe>(stack: &Stack) -> Result {
 fn pong<T: Probe>(stack: &Stack) -> Result {
     let mut tally = Tally::default();
     let publisher = stack.publisher("pong", "default")?;
-    publisher.wait_for_subscriber()?;
+    publisher.wait_for_subscribers(1)?;
     let mut spin = stack.subscribe("ping", "default", move |mut message: T| {
         publisher.publish(&message)?;
         tally.add(*message.number())
@@ -143,7 +143,7 @@ fn pong<T: Probe>(stack: &Stack) -> Result {
 fn flood<T: Probe>(stack: &Stack) -> Result {
     let mut message = T::of_size(argument("bytes")?);
     let publisher = stack.publisher("flood", "all")?;
-    publisher.wait_for_subscriber()?;
+    publisher.wait_for_subscribers(1)?;
     let end = Instant::now() + duration()?;
     for number in 1..=i32::MAX {
         let last = number % BETWEEN_CLOCK_READS == 0 && Instant::now() > end;

@@ -65,11 +65,14 @@ impl<T: Message> Publisher<T> {
         self.inner.publish_serialized(bytes)
     }
 
-    pub fn wait_for_subscriber(&self) -> Result {
+    pub fn wait_for_subscribers(&self, count: usize) -> Result {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_time()
             .build()?;
-        let found = runtime.block_on(self.inner.wait_for_subscription(1, Duration::from_secs(60)));
+        let found = runtime.block_on(
+            self.inner
+                .wait_for_subscription(count, Duration::from_secs(60)),
+        );
         found
             .then_some(())
             .ok_or_else(|| "no subscriber came".into())

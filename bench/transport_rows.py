@@ -1,0 +1,128 @@
+"""The rows that send messages: `rtt`, `rate`, `large`, `large-shm` and `local`."""
+
+import json
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import IO
+
+from bench.contest import RATE, Contest, Entry, Figures, Settings, Turn
+from peers.build import BUILD, PeerError
+from peers.nodes import SHARED_MEMORY_VARIANTS, Stack, memory_pools, own_environment
+
+ROZEN = Stack("rozen")
+BASELINE = Stack("baseline")
+PEERS = (
+    BASELINE,
+    Stack("hiroz"),
+    Stack("hiroz", "callback"),
+    Stack("rclcpp"),
+    Stack("rclcpp", "events"),
+)
+SMALL = {"kind": "header", "bytes": 64}
+LARGE = {f"{size} MiB": {"kind": "image", "bytes": size << 20} for size in (1, 8)}
+PATIENCE_SECONDS = 20
+
+
+@contextmanager
+def running(command: list[str], environment: Mapping[str, str]) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(PATIENCE_SECONDS)
+            finally:
+                process.kill()
+
+
+@contextmanager
+def router() -> Iterator[str]:
+    command = [str(BUILD / "bin" / "rozen"), "router", "--listen", "tcp/127.0.0.1:0", "--json"]
+    with running(command, own_environment()) as process:
+        output: IO[str] | None = process.stdout
+        if output is None or not (line := output.readline()):
+            raise PeerError("the router did not start")
+        yield json.loads(line)["listening"][0]
+
+
+def play(
+    stack: Stack, endpoint: str, roles: tuple[str, ...], arguments: Mapping[str, object]
+) -> Figures:
+    """Starts a process for each role. The last one measures, and fails if a message is missing."""
+    with ExitStack() as processes:
+        *others, measurer = (
+            processes.enter_context(
+                running(stack.command(role=role, **arguments), stack.environment(endpoint))
+            )
+            for role in roles
+        )
+        try:
+            output, _ = measurer.communicate(timeout=PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise PeerError(f"{stack} lost a message or hangs as `{roles[-1]}`") from None
+        if measurer.returncode != 0:
+            raise PeerError(f"{stack} failed as `{roles[-1]}`")
+        # Every stack falls back to TCP. The other end maps its own pool and the measurer's.
+        if stack.variant in SHARED_MEMORY_VARIANTS and len(memory_pools(others[0].pid)) < 2:
+            raise PeerError(f"{stack} did not use shared memory: see `ulimit -l` and /dev/shm")
+    figures: Figures = json.loads(output.splitlines()[-1])
+    return figures
+
+
+@contextmanager
+def contests(
+    settings: Settings, roles: tuple[str, ...], ours: Stack, peers: tuple[Stack, ...]
+) -> Iterator[Callable[..., Contest]]:
+    """Makes contests that share a router."""
+    seconds = 0.2 if settings.quick else 1.0
+    with router() as endpoint:
+
+        def entry(stack: Stack, message: Mapping[str, object], figures: tuple[str, ...]) -> Entry:
+            def turn() -> Figures:
+                measured = play(stack, endpoint, roles, {**message, "seconds": seconds})
+                return {figure: measured[figure] for figure in figures}
+
+            def prepare() -> Turn:
+                stack.program()
+                return turn
+
+            return prepare
+
+        def contest(case: str, message: Mapping[str, object], *figures: str) -> Contest:
+            side = partial(entry, message=message, figures=figures)
+            entries = {str(peer): side(peer) if peer.is_installed() else None for peer in peers}
+            return Contest(case, side(ours), entries, RATE if "rate" in figures else "ns")
+
+        yield contest
+
+
+def rtt(settings: Settings) -> Iterator[Contest]:
+    with contests(settings, ("pong", "ping"), ROZEN, PEERS) as contest:
+        yield contest("64 B", SMALL, "p50", "p99")
+
+
+def rate(settings: Settings) -> Iterator[Contest]:
+    with contests(settings, ("flood", "drain"), ROZEN, PEERS) as contest:
+        yield contest("64 B", SMALL, "rate")
+
+
+def large(settings: Settings) -> Iterator[Contest]:
+    # Copies take the time here, so the peers' faster ways to wake a thread are left out.
+    peers = tuple(peer for peer in PEERS if peer.variant is None)
+    with contests(settings, ("pong", "ping"), ROZEN, peers) as contest:
+        yield from (contest(case, image, "p50") for case, image in LARGE.items())
+
+
+def large_shm(settings: Settings) -> Iterator[Contest]:
+    peers = (Stack("hiroz", "shm"), Stack("rclcpp", "shm"))
+    with contests(settings, ("pong", "ping"), Stack("rozen", "loan"), peers) as contest:
+        yield from (contest(case, image, "p50") for case, image in LARGE.items())
+
+
+def local(settings: Settings) -> Iterator[Contest]:
+    with contests(settings, ("local",), ROZEN, (BASELINE,)) as contest:
+        yield contest("64 B", SMALL, "p50")
+        yield contest("8 MiB moved", LARGE["8 MiB"], "p50")
