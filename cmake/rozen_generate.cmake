@@ -9,7 +9,7 @@ function(rozen_generate target)
       "optionally NAMESPACE and DISTRO")
   endif()
 
-  set(out ${CMAKE_CURRENT_BINARY_DIR}/${target}_generated)
+  set(out ${CMAKE_CURRENT_BINARY_DIR}/generated/${target})
   set(options "")
   set(definitions "")
   foreach(folder IN LISTS arg_FOLDERS)

@@ -181,6 +181,13 @@ TypePtr layout_from(const std::string& source, const std::string& name, const Co
   return Registry(options).get(name);
 }
 
+/// Without the types that ROS derives, in which each change would show again.
+Type as_stated(const TypePtr& type) {
+  Type stated = *type;
+  if (const std::size_t parts = parts_in_file(type).size(); parts > 1) stated.fields.resize(parts);
+  return stated;
+}
+
 std::string json_or_null(const std::string& text) {
   return text.empty() ? "null" : json_string(text);
 }
@@ -191,7 +198,8 @@ Exit diff(const Arguments& arguments, const Common& common) {
   }
   const std::string& other = arguments.other_type.empty() ? arguments.type : arguments.other_type;
   const TypePtr first = layout_from(arguments.from, arguments.type, common);
-  const auto found = differences(*first, *layout_from(arguments.to, other, common));
+  const auto found =
+      differences(as_stated(first), as_stated(layout_from(arguments.to, other, common)));
   if (found.empty() && !common.json) print_line("The fields are the same.");
   for (const auto& [change, path, before, after] : found) {
     if (common.json) {

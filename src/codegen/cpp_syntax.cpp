@@ -91,11 +91,13 @@ std::string Scope::name_for(const std::string& name) {
   return !is_reserved(name) && taken_.insert(name).second ? name : renamed(name);
 }
 
-std::string Scope::renamed(std::string name) {
-  do {
-    name += '_';
-  } while (declared_.contains(name) || !taken_.insert(name).second);
-  return name;
+std::string Scope::renamed(const std::string& name) {
+  // Two underscores in a row are reserved.
+  std::string unique = name + '_';
+  for (int number = 2; declared_.contains(unique) || !taken_.insert(unique).second; ++number) {
+    unique = formatted("{}_{}", name, number);
+  }
+  return unique;
 }
 
 std::string_view primitive_type(Kind kind) {

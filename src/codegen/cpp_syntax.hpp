@@ -29,8 +29,8 @@ class Scope {
   /// The name itself if it is legal, else `renamed(name)`.
   std::string name_for(const std::string& name);
 
-  /// The name with as many underscores after it as make it unique.
-  std::string renamed(std::string name);
+  /// The name with an underscore after it, and a number too if that is taken.
+  std::string renamed(const std::string& name);
 
  private:
   std::set<std::string> taken_;

@@ -1,7 +1,5 @@
 #include "types/writers.hpp"
 
-#include <set>
-
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "types/kinds.hpp"
@@ -27,6 +25,7 @@ std::string idl_member(const Field& field) {
     case Arity::Array: return formatted("{} {}[{}]", type, field.name, field.capacity);
     case Arity::BoundedSequence:
       return formatted("sequence<{}, {}> {}", type, field.capacity, field.name);
+    // The space keeps other readers from seeing `>>`.
     case Arity::Sequence: return formatted("sequence<{} > {}", type, field.name);
     case Arity::Single: break;
   }
@@ -54,15 +53,8 @@ std::string msg_text(const Type& type) {
 }
 
 std::string idl_text(const Type& type) {
-  std::string text;
-  std::set<std::string_view> included;
-  for (const Field& field : type.fields) {
-    if (field.nested && included.insert(field.nested->name).second) {
-      text += formatted("#include \"{}.idl\"\n", field.nested->name);
-    }
-  }
   const NameParts parts = parts_of(type.name);
-  text += formatted("module {} {{\n  module {} {{\n", parts.package, parts.category);
+  std::string text = formatted("module {} {{\n  module {} {{\n", parts.package, parts.category);
   if (!type.constants.empty()) {
     text += formatted("    module {}_Constants {{\n", parts.type);
     for (const Constant& constant : type.constants) {

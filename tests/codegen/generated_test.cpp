@@ -51,8 +51,7 @@ TEST(Generated, MacrosSurviveAndConstantsStayInReach) {
 
 TEST(Generated, OnlyIllegalFieldNamesChange) {
   const Names names;
-  // NOLINTNEXTLINE(bugprone-reserved-identifier): the one name that is left for `class`.
-  EXPECT_EQ((std::array{names.class__, names.class_, names.errno_, names.linux_, names.unix_,
+  EXPECT_EQ((std::array{names.class_2, names.class_, names.errno_, names.linux_, names.unix_,
                         names.major, names.and_, names.View_, names.std, names.rozen}),
             (std::array<std::int8_t, 10>{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}));
   EXPECT_EQ(type_of<Names>()->fields[0].name, "class");

@@ -136,10 +136,10 @@ def test_diff_of_distros_and_hashes():
 def test_diff_of_folders_and_types(tmp_path):
     for name, level in (("old", "int8"), ("new", "int16")):
         write_files(
-            tmp_path / name, {"pkg/msg/A.msg": "B[] all", "pkg/msg/B.msg": f"{level} level"}
+            tmp_path / name, {"pkg/srv/A.srv": "B[] all\n---", "pkg/msg/B.msg": f"{level} level"}
         )
     assert interface("diff", "pkg/A", "--from", tmp_path / "old", "--to", tmp_path / "new") == (
-        "retyped   all[].level: int8 -> int16\n"
+        "retyped   request_message.all[].level: int8 -> int16\n"
     )
     assert interface("diff", "std_msgs/Int8", "std_msgs/Bool") == "retyped   data: int8 -> bool\n"
 
