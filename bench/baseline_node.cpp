@@ -99,7 +99,10 @@ Owned<z_owned_session_t> open_session() {
       link: {tx: {
         lease: 60000,
         keep_alive: 2,
-        queue: {congestion_control: {block: {wait_before_close: 60000000}}},
+        queue: {congestion_control: {
+          block: {wait_before_close: 60000000},
+          drop: {wait_before_drop: 50000, max_wait_before_drop_fragments: 500000},
+        }},
       }},
       shared_memory: {enabled: false},
     },

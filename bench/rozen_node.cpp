@@ -25,13 +25,17 @@ rozen::Qos qos_of(Delivery delivery) {
 }
 
 /// Stands for a camera driver that writes into the loan. No side's time includes making the pixels.
-struct LoaningPublisher : rozen::Publisher<Image::View> {
+struct LoaningPublisher {
+  rozen::Publisher<Image::View> inner;
+
+  operator const rozen::RawPublisher&() const { return inner; }
+
   void publish(Image::View image) {
     const std::uint8_t last_pixel = image.data[image.data.size() - 1];
     image.data = rozen::SharedArray<std::uint8_t>::placeholder(image.data.size());
-    rozen::Loan pixels = loan(image);
+    rozen::Loan pixels = inner.loan(image);
     pixels.bytes().back() = last_pixel;
-    RawPublisher::publish(std::move(pixels));
+    inner.publish(std::move(pixels));
   }
 };
 

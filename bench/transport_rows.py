@@ -2,10 +2,10 @@
 
 import json
 import subprocess
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import IO
 
 from bench.contest import RATE, Contest, Entry, Figures, Settings, Turn
 from peers.build import BUILD, PeerError
@@ -22,7 +22,12 @@ PEERS = (
 )
 SMALL = {"kind": "header", "bytes": 64}
 LARGE = {f"{size} MiB": {"kind": "image", "bytes": size << 20} for size in (1, 8)}
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 10
+PEER_ATTEMPTS = 3
+
+
+class MessageLost(PeerError):
+    pass
 
 
 @contextmanager
@@ -42,8 +47,7 @@ def running(command: list[str], environment: Mapping[str, str]) -> Iterator[subp
 def router() -> Iterator[str]:
     command = [str(BUILD / "bin" / "rozen"), "router", "--listen", "tcp/127.0.0.1:0", "--json"]
     with running(command, own_environment()) as process:
-        output: IO[str] | None = process.stdout
-        if output is None or not (line := output.readline()):
+        if process.stdout is None or not (line := process.stdout.readline()):
             raise PeerError("the router did not start")
         yield json.loads(line)["listening"][0]
 
@@ -62,7 +66,7 @@ def play(
         try:
             output, _ = measurer.communicate(timeout=PATIENCE_SECONDS)
         except subprocess.TimeoutExpired:
-            raise PeerError(f"{stack} lost a message or hangs as `{roles[-1]}`") from None
+            raise MessageLost(f"{stack} lost a message or hangs as `{roles[-1]}`") from None
         if measurer.returncode != 0:
             raise PeerError(f"{stack} failed as `{roles[-1]}`")
         # Every stack falls back to TCP. The other end maps its own pool and the measurer's.
@@ -70,6 +74,16 @@ def play(
             raise PeerError(f"{stack} did not use shared memory: see `ulimit -l` and /dev/shm")
     figures: Figures = json.loads(output.splitlines()[-1])
     return figures
+
+
+def until_nothing_is_lost(turn: Turn) -> Figures:
+    """On a busy machine a peer's keep-last or shared memory drops messages. That turn is void."""
+    for _ in range(PEER_ATTEMPTS - 1):
+        try:
+            return turn()
+        except MessageLost as loss:
+            print(f"{loss}; it takes the turn again", file=sys.stderr)
+    return turn()
 
 
 @contextmanager
@@ -87,7 +101,7 @@ def contests(
 
             def prepare() -> Turn:
                 stack.program()
-                return turn
+                return turn if stack == ours else partial(until_nothing_is_lost, turn)
 
             return prepare
 

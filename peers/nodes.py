@@ -8,6 +8,7 @@ from pathlib import Path
 from peers.build import BUILD, command_line, has_cargo, rclcpp_node, ros_prefix, rust_program
 
 SHARED_MEMORY_VARIANTS = ("shm", "loan")
+DROP_SETTINGS = "transport/link/tx/queue/congestion_control/drop"
 
 
 def zenoh_override(settings: dict[str, object]) -> str:
@@ -62,6 +63,9 @@ class Stack:
             "connect/endpoints": [router],
             "listen/endpoints": ["tcp/127.0.0.1:0"],
             "transport/shared_memory/enabled": self.variant in SHARED_MEMORY_VARIANTS,
+            # With Zenoh's 1 ms and 50 ms, a busy machine drops large keep-last messages.
+            f"{DROP_SETTINGS}/wait_before_drop": 50_000,
+            f"{DROP_SETTINGS}/max_wait_before_drop_fragments": 500_000,
         }
         return environment | {"ZENOH_CONFIG_OVERRIDE": zenoh_override(settings)}
 
