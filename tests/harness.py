@@ -16,7 +16,7 @@ BUILD = Path(os.environ.get("ROZEN_BUILD", ROOT / "build"))
 ROZEN = BUILD / "bin" / "rozen"
 VECTORS = ROOT / "tests" / "vectors"
 # Only a failing test waits this long.
-PATIENCE = 60
+PATIENCE = 40
 
 
 def clean_environment(**variables):

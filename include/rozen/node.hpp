@@ -31,7 +31,7 @@ class [[nodiscard]] Node : public Handle {
 
   template <GeneratedMessage T>
   Publisher<T> publisher(std::string_view topic, PublisherOptions options = {}) {
-    return Publisher<T>(publisher(topic, codec_of<T>, std::move(options)));
+    return Publisher<T>(typed_publisher(topic, codec_of<T>, std::move(options)));
   }
 
   /// `callback` takes `(const T&)` or `(const T&, const MessageInfo&)`. The message is valid until
@@ -49,13 +49,14 @@ class [[nodiscard]] Node : public Handle {
         callback(message, sample.info);
       }
     };
-    return Subscription<T>(subscribe(topic, codec_of<T>, std::move(on_sample), std::move(options)));
+    return Subscription<T>(
+        typed_subscription(topic, codec_of<T>, std::move(on_sample), std::move(options)));
   }
 
   /// A subscription that is read with `receive` or `latest`.
   template <GeneratedMessage T>
   Subscription<T> subscribe(std::string_view topic, SubscriptionOptions options = {}) {
-    return Subscription<T>(subscribe(topic, codec_of<T>, nullptr, std::move(options)));
+    return Subscription<T>(typed_subscription(topic, codec_of<T>, nullptr, std::move(options)));
   }
 
   RawPublisher publisher(std::string_view topic, TopicType type, PublisherOptions options = {});
@@ -79,9 +80,10 @@ class [[nodiscard]] Node : public Handle {
   void log(LogLevel level, std::string_view text) const;
 
  private:
-  RawPublisher publisher(std::string_view topic, const Codec& codec, PublisherOptions options);
-  RawSubscription subscribe(std::string_view topic, const Codec& codec, SampleCallback callback,
-                            SubscriptionOptions options);
+  RawPublisher typed_publisher(std::string_view topic, const Codec& codec,
+                               PublisherOptions options);
+  RawSubscription typed_subscription(std::string_view topic, const Codec& codec,
+                                     SampleCallback callback, SubscriptionOptions options);
 };
 
 /// A time as a `builtin_interfaces::msg::Time`, or any struct of `sec` and `nanosec`.

@@ -14,15 +14,15 @@ EventQueue::EventQueue(std::shared_ptr<Scheduler> scheduler, EventCallback callb
   if (!callback) return;
   pending_ = std::make_shared<Pending>();
   task_ = std::make_shared<Task>(std::move(scheduler));
-  task_->start([pending = pending_, callback = std::move(callback)] {
+  task_->start([pending = pending_, callback = std::move(callback)]() -> std::size_t {
     std::unique_lock lock(pending->mutex);
-    if (pending->events.empty()) return false;
+    if (pending->events.empty()) return 0;
     const Event event = std::move(pending->events.front());
     pending->events.pop_front();
-    const bool more = !pending->events.empty();
+    const std::size_t backlog = pending->events.size();
     lock.unlock();
     callback(event);
-    return more;
+    return backlog;
   });
 }
 

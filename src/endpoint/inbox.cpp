@@ -77,14 +77,15 @@ void Inbox::update_fullness() {
   observer_.on_fullness_changed();
 }
 
-std::optional<Sample> Inbox::pop(bool& more) {
+std::optional<Sample> Inbox::pop(std::size_t& backlog) {
   std::optional<Sample> replaced;
   const Lock lock(mutex_);
-  more = samples_.size() > 1;
+  backlog = 0;
   if (samples_.empty()) return std::nullopt;
   std::optional<Sample> sample(std::move(samples_.front()));
   samples_.pop_front();
-  if (!more) replaced = std::exchange(last_popped_, sample);
+  backlog = samples_.size();
+  if (backlog == 0) replaced = std::exchange(last_popped_, sample);
   bytes_ -= footprint(*sample);
   if (full_) {
     update_fullness();

@@ -46,8 +46,8 @@ class Inbox {
   /// With `may_block`, a keep-all inbox that has no room makes the caller wait, within a bound.
   void push(Sample&& sample, Route route, bool may_block = false);
 
-  /// Also tells whether more are waiting.
-  std::optional<Sample> pop(bool& more);
+  /// Also tells how many more are waiting.
+  std::optional<Sample> pop(std::size_t& backlog);
   /// False on timeout, or if the inbox closes.
   bool wait_for_sample(SteadyTime deadline);
   /// The last one that was pushed, unless the previous call gave it. `discard` empties the queue.

@@ -9,7 +9,7 @@ std::shared_ptr<LeaseMonitor> LeaseMonitor::start(ContextCore& context, const st
   auto monitor = std::make_shared<LeaseMonitor>(context, key, events);
   monitor->task_->start([monitor] {
     monitor->check();
-    return false;
+    return 0;
   });
   return monitor;
 }

@@ -65,11 +65,13 @@ bool Scheduler::run(SteadyTime deadline, const std::function<bool()>& done) {
 void Scheduler::run_ready() {
   Turn turn(*this);
   enqueue_due_tasks();
+  std::size_t backlog = 0;
   for (std::size_t turns = ready_.size(); turns != 0 && !ready_.empty(); --turns)
-    run_next(turn.lock);
+    backlog += run_next(turn.lock);
+  for (; backlog != 0 && !ready_.empty(); --backlog) run_next(turn.lock);
 }
 
-void Scheduler::run_next(Lock& lock) {
+std::size_t Scheduler::run_next(Lock& lock) {
   std::shared_ptr<Task> task = std::move(ready_.front());
   ready_.pop_front();
   task->queued_ = false;
@@ -90,14 +92,15 @@ void Scheduler::run_next(Lock& lock) {
     }
     running_ = nullptr;
   };
-  bool again = false;
+  std::size_t backlog = 0;
   try {
-    again = task->work_();
+    backlog = task->work_();
   } catch (...) {
     finish(true);
     throw;
   }
-  finish(again);
+  finish(backlog != 0);
+  return backlog;
 }
 
 bool Scheduler::take_stop_request() { return std::exchange(stop_requested_, false) || shut_down_; }

@@ -24,7 +24,7 @@ class Scheduler {
 
   /// Runs until `deadline`, `stop()` or, if it is set, `done()`. Returns whether it was `done`.
   bool run(SteadyTime deadline, const std::function<bool()>& done = {});
-  /// Gives one turn to each task that is ready now.
+  /// Gives as many turns as the tasks need now, and no more however fast work arrives.
   void run_ready();
   /// Ends the current run, or else the next.
   void stop();
@@ -42,7 +42,8 @@ class Scheduler {
   bool take_stop_request();
   void enqueue(std::shared_ptr<Task> task);
   void enqueue_due_tasks();
-  void run_next(Lock& lock);
+  /// Returns the task's backlog.
+  std::size_t run_next(Lock& lock);
   void wake(Lock& lock);
   void update_descriptor();
 
@@ -62,8 +63,8 @@ class Scheduler {
 /// Work that a scheduler runs whenever it is posted, until it is cancelled. Thread-safe.
 class Task : public std::enable_shared_from_this<Task> {
  public:
-  /// Returns true to get another turn after the others.
-  using Work = std::function<bool()>;
+  /// Returns how many more turns it needs, which it gets between those of other tasks.
+  using Work = std::function<std::size_t()>;
 
   explicit Task(std::shared_ptr<Scheduler> scheduler) : scheduler_(std::move(scheduler)) {}
 

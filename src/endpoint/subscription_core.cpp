@@ -85,21 +85,21 @@ transport::SampleHandler SubscriptionCore::handler_for(Route route) const {
   };
 }
 
-bool SubscriptionCore::run_callback(const SampleCallback& callback) {
-  bool more = false;
-  auto sample = inbox_->pop(more);
+std::size_t SubscriptionCore::run_callback(const SampleCallback& callback) {
+  std::size_t backlog = 0;
+  auto sample = inbox_->pop(backlog);
   if (sample && prepare(*sample, reused_message_)) callback(*sample);
-  return more;
+  return backlog;
 }
 
 std::optional<Sample> SubscriptionCore::receive(Duration timeout) {
   check_open();
   std::optional<SteadyTime> deadline;
-  for (bool more = false;;) {
-    auto sample = inbox_->pop(more);
+  for (std::size_t backlog = 0;;) {
+    auto sample = inbox_->pop(backlog);
     if (sample && prepare(*sample)) return sample;
     if (!deadline) deadline = deadline_after(timeout);
-    if ((!more && SteadyClock::now() >= *deadline) || !inbox_->wait_for_sample(*deadline))
+    if ((backlog == 0 && SteadyClock::now() >= *deadline) || !inbox_->wait_for_sample(*deadline))
       return std::nullopt;
   }
 }
@@ -202,7 +202,7 @@ void SubscriptionCore::start_upkeep() {
   upkeep_task_ = context_->background_task();
   upkeep_task_->start([this] {
     do_upkeep();
-    return false;
+    return 0;
   });
 }
 

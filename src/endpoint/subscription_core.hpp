@@ -26,7 +26,7 @@ class SubscriptionCore final : public TopicEndpoint, Inbox::Observer {
   void start_upkeep();
   void do_upkeep();
 
-  bool run_callback(const SampleCallback& callback);
+  std::size_t run_callback(const SampleCallback& callback);
   /// Gives the sample the form that the subscription hands out. False, and counted, if it is not to
   /// be delivered. A typed message is decoded into `storage` if that is set.
   bool prepare(Sample& sample, const std::shared_ptr<void>& storage = {});

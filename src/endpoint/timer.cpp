@@ -24,11 +24,11 @@ std::shared_ptr<Closable> start_timer(std::shared_ptr<Task> task, Duration perio
       [&self = *timer->task, period, due = first, callback = std::move(callback)]() mutable {
         const SteadyTime now = SteadyClock::now();
         // A task whose work threw is given another turn at once.
-        if (now < due) return false;
+        if (now < due) return 0;
         due += ((now - due) / period + 1) * period;
         self.post_at(due);
         callback();
-        return false;
+        return 0;
       });
   timer->task->post_at(first);
   return timer;

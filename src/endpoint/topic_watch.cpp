@@ -19,7 +19,7 @@ std::shared_ptr<Closable> start_topic_watch(std::shared_ptr<Task> task, graph::C
   task->post();
   task->start([callback = std::move(callback)] {
     callback();
-    return false;
+    return 0;
   });
   watch->task = std::move(task);
   return watch;

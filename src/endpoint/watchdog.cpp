@@ -6,7 +6,7 @@ Watchdog::Watchdog(std::shared_ptr<Task> task, Duration period, OnMissed on_miss
     : task_(std::move(task)), period_(period), on_missed_(std::move(on_missed)) {
   task_->start([this] {
     check();
-    return false;
+    return 0;
   });
 }
 

@@ -30,7 +30,8 @@ RawPublisher Node::publisher(std::string_view topic, TopicType type, PublisherOp
   return open_publisher(core<NodeCore>(), topic, std::move(type), nullptr, std::move(options));
 }
 
-RawPublisher Node::publisher(std::string_view topic, const Codec& codec, PublisherOptions options) {
+RawPublisher Node::typed_publisher(std::string_view topic, const Codec& codec,
+                                   PublisherOptions options) {
   return open_publisher(core<NodeCore>(), topic, codec.type(), &codec, std::move(options));
 }
 
@@ -40,8 +41,8 @@ RawSubscription Node::subscribe(std::string_view topic, TopicType type, SampleCa
                            std::move(options));
 }
 
-RawSubscription Node::subscribe(std::string_view topic, const Codec& codec, SampleCallback callback,
-                                SubscriptionOptions options) {
+RawSubscription Node::typed_subscription(std::string_view topic, const Codec& codec,
+                                         SampleCallback callback, SubscriptionOptions options) {
   return open_subscription(core<NodeCore>(), topic, codec.type(), &codec, std::move(callback),
                            std::move(options));
 }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/report.hpp"
-#include "transport/config.hpp"
+#include "transport/address.hpp"
 
 namespace rozen::transport {
 namespace {

@@ -1,11 +1,11 @@
 #include "transport/config.hpp"
 
-#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "transport/address.hpp"
 
 namespace rozen::transport {
 namespace {
@@ -131,33 +131,10 @@ std::optional<std::string> Config::string(const char* key) const {
 
 bool Config::is_true(const char* key) const { return get(key) == "true"; }
 
-Owned<z_owned_session_t> Config::open() const {
+SharedSession Config::open() const {
   Config copy(*this);
-  Owned<z_owned_session_t> session;
-  z_open(session.out(), copy.config_.move(), nullptr);
-  return session;
-}
-
-std::string normalize_endpoint(std::string_view endpoint) {
-  endpoint = trim(endpoint);
-  if (endpoint.find('/') != std::string_view::npos) return std::string(endpoint);
-  if (!endpoint.starts_with('[') && std::ranges::count(endpoint, ':') > 1) {
-    return formatted("tcp/[{}]:7447", endpoint);
-  }
-  const std::size_t colon = endpoint.ends_with(']') ? std::string_view::npos : endpoint.rfind(':');
-  const bool has_port = colon != std::string_view::npos;
-  if (endpoint.empty() || colon == 0 ||
-      (has_port && !parse_integer<std::uint16_t>(endpoint.substr(colon + 1)))) {
-    fail(ErrorCode::InvalidArgument,
-         "'{}' is not an endpoint: use HOST, HOST:PORT or tcp/HOST:PORT", endpoint);
-  }
-  return formatted("tcp/{}{}", endpoint, has_port ? "" : ":7447");
-}
-
-bool is_loopback(std::string_view endpoint) {
-  constexpr std::array<std::string_view, 4> prefixes{"tcp/localhost:", "tcp/127.",
-                                                     "tcp/[::1]:", "tcp/[::ffff:127."};
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return endpoint.starts_with(prefix); });
+  auto session = std::make_shared<Owned<z_owned_session_t>>();
+  return z_open(session->out(), copy.config_.move(), nullptr) == Z_OK ? session : nullptr;
 }
 
 }  // namespace rozen::transport

@@ -33,8 +33,8 @@ class Config {
   /// Whether the user said how this session is linked, so that rozen must not choose.
   bool fixes_mode() const { return fixes_mode_; }
 
-  /// Returns an empty session on failure, with the reason in `last_error()`.
-  Owned<z_owned_session_t> open() const;
+  /// Returns null on failure, with the reason in `last_error()`.
+  SharedSession open() const;
 
  private:
   std::string get(const char* key) const;
@@ -43,11 +43,5 @@ class Config {
   Owned<z_owned_config_t> config_;
   bool fixes_mode_ = false;
 };
-
-/// `tcp/host:port` for `host`, `host:port` or an IPv6 address. Zenoh's own form passes as it is.
-std::string normalize_endpoint(std::string_view endpoint);
-
-/// Whether a TCP endpoint or locator is on the loopback interface.
-bool is_loopback(std::string_view endpoint);
 
 }  // namespace rozen::transport

@@ -1,6 +1,7 @@
 #include "transport/connection.hpp"
 
 #include <algorithm>
+#include <future>
 #include <random>
 #include <set>
 #include <thread>
@@ -8,6 +9,7 @@
 #include "rozen/qos.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "transport/address.hpp"
 #include "transport/admin_space.hpp"
 
 namespace rozen::transport {
@@ -17,7 +19,7 @@ using namespace std::chrono_literals;
 
 constexpr std::int64_t first_timeout_ms = 1500;
 constexpr std::int64_t background_timeout_ms = 10000;
-constexpr std::uint32_t close_timeout_ms = 2000;
+constexpr auto close_timeout = 2000ms;
 constexpr auto retry_period = 100ms;
 
 /// Chosen here, because tokens and GIDs need it before the session opens.
@@ -47,12 +49,20 @@ std::vector<std::string> requested_endpoints(const Options& options) {
 
 }  // namespace
 
-void close_session(Owned<z_owned_session_t>& session) {
+void close_session(SharedSession session) {
   if (!session || process_is_exiting()) return;
-  z_close_options_t options;
-  z_close_options_default(&options);
-  options.internal_timeout_ms = close_timeout_ms;
-  if (z_close(session.loan_mut(), &options) != Z_OK) {
+  // Zenoh's own timeout does not end a close that waits behind a blocked put.
+  std::packaged_task close([session = std::move(session)] {
+    z_close_options_t options;
+    z_close_options_default(&options);
+    options.internal_timeout_ms = close_timeout.count();
+    return z_close(session->loan_mut(), &options) == Z_OK;
+  });
+  auto closed = close.get_future();
+  std::thread closer(std::move(close));
+  const bool ended = closed.wait_for(close_timeout) == std::future_status::ready;
+  ended ? closer.join() : closer.detach();
+  if (!ended || !closed.get()) {
     warn(
         "closed without a goodbye: another process is not responding, and may miss the last "
         "messages");
@@ -131,7 +141,7 @@ std::string Connection::no_router_message() const {
       endpoints_.empty() ? "any scouted address" : join(endpoints_, ", "));
 }
 
-Owned<z_owned_session_t> Connection::open_client(Config config, Patience patience) const {
+SharedSession Connection::open_client(Config config, Patience patience) const {
   config.set("mode", "\"client\"");
   if (config.integer("connect/timeout_ms", "client").value_or(0) <= 0) {
     config.set(
@@ -152,7 +162,7 @@ bool Connection::try_open(Patience patience) {
     if (patience == Patience::First) probe_config.set("connect/retry", "{period_init_ms: 0}");
     auto probe = open_client(probe_config, patience);
     if (!probe) return false;
-    mode_ = router_shares_loopback(probe.loan()) ? Mode::Peer : Mode::Client;
+    mode_ = router_shares_loopback(probe->loan()) ? Mode::Peer : Mode::Client;
     close_session(probe);
   }
   auto session = mode_ == Mode::Client ? open_client(config_, patience) : config_.open();
@@ -171,12 +181,12 @@ void Connection::keep_trying() try {
   log(LogLevel::Error, error.what());
 }
 
-void Connection::adopt(Owned<z_owned_session_t> session) {
+void Connection::adopt(SharedSession session) {
   const std::lock_guard lock(mutex_);
   if (*closed_) return close_session(session);
   session_ = std::move(session);
   watch_routers();
-  for (const Action& action : waiting_) action(session_.loan());
+  for (const Action& action : waiting_) action(session_->loan());
   is_open_ = true;
 }
 
@@ -208,13 +218,13 @@ void Connection::watch_routers() {
   });
   z_subscriber_options_t options{.allowed_origin = Z_LOCALITY_SESSION_LOCAL};
   const Key key(formatted("@/{}/session/transport/unicast/*", id_));
-  check(z_declare_background_subscriber(session_.loan(), key.loan(), closure.move(), &options),
+  check(z_declare_background_subscriber(session_->loan(), key.loan(), closure.move(), &options),
         "watch", key.text());
-  for (const std::string& id : linked_routers(session_.loan())) update(id, true);
+  for (const std::string& id : linked_routers(session_->loan())) update(id, true);
 }
 
 bool Connection::connected() const {
-  return is_open_ && !*closed_ && !linked_routers(session_.loan()).empty();
+  return is_open_ && !*closed_ && !linked_routers(session_->loan()).empty();
 }
 
 void Connection::close() {

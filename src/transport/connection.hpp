@@ -39,7 +39,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void close();
 
   /// Null before it opens.
-  const z_loaned_session_t* session() const { return is_open_ ? session_.loan() : nullptr; }
+  const z_loaned_session_t* session() const { return is_open_ ? session_->loan() : nullptr; }
   const std::string& id() const { return id_; }
   bool connected() const;
   Mode mode() const { return mode_; }
@@ -48,9 +48,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
  private:
   enum class Patience { First, Background };
 
-  Owned<z_owned_session_t> open_client(Config config, Patience patience) const;
+  SharedSession open_client(Config config, Patience patience) const;
   bool try_open(Patience patience);
-  void adopt(Owned<z_owned_session_t> session);
+  void adopt(SharedSession session);
   void keep_trying();
   void watch_routers();
   std::string no_router_message() const;
@@ -65,7 +65,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   std::mutex mutex_;
   std::list<Action> waiting_;
-  Owned<z_owned_session_t> session_;
+  SharedSession session_;
   std::atomic<bool> is_open_{false};
   // Shared with the router watch, which must not keep the connection alive.
   std::shared_ptr<std::atomic<bool>> closed_ = std::make_shared<std::atomic<bool>>(false);
@@ -73,6 +73,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
 };
 
 /// Closes a session, but does not wait long for a frozen peer.
-void close_session(Owned<z_owned_session_t>& session);
+void close_session(SharedSession session);
 
 }  // namespace rozen::transport

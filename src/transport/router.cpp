@@ -4,13 +4,14 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "transport/address.hpp"
 #include "transport/admin_space.hpp"
 #include "transport/connection.hpp"
 
 namespace rozen {
 
 struct Router::State {
-  transport::Owned<z_owned_session_t> session;
+  transport::SharedSession session;
   std::vector<std::string> endpoints;
 
   ~State() { transport::close_session(session); }
@@ -29,7 +30,7 @@ Router::Router(const RouterOptions& options) : state_(std::make_unique<State>())
     const std::string reason = transport::last_error();
     fail(ErrorCode::Transport, "cannot start a router on {}: {}", join(requested, ", "), reason);
   }
-  state_->endpoints = transport::router_locators(state_->session.loan());
+  state_->endpoints = transport::router_locators(state_->session->loan());
   // The user's configuration may have closed the admin space, which knows the real ports.
   if (state_->endpoints.empty()) state_->endpoints = requested;
 }

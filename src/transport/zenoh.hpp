@@ -4,6 +4,7 @@
 
 #include <zenoh.h>
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -42,6 +43,8 @@ class Owned {
  private:
   T value_;
 };
+
+using SharedSession = std::shared_ptr<Owned<z_owned_session_t>>;
 
 /// Zenoh's own words on this thread's last failure.
 std::string last_error();

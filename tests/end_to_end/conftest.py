@@ -1,0 +1,44 @@
+import contextlib
+
+import foreign
+import pytest
+from harness import ROZEN, Process, Router
+from puppet import Puppet
+
+
+@pytest.fixture
+def keep():
+    """Enters a context manager until the test ends. A failed test shows what its processes said."""
+    with contextlib.ExitStack() as stack:
+
+        def enter(manager):
+            if isinstance(manager, Process):
+                stack.callback(print, manager)
+            return stack.enter_context(manager)
+
+        yield enter
+
+
+@pytest.fixture
+def router(keep):
+    return keep(Router())
+
+
+@pytest.fixture
+def puppet(keep, router):
+    """Starts rozen nodes on the test's router."""
+    return lambda **settings: keep(Puppet(router.endpoint, **settings))
+
+
+@pytest.fixture
+def stranger(keep, router):
+    """A node that is not rozen, on the test's router."""
+    return keep(foreign.Node(router.endpoint))
+
+
+@pytest.fixture
+def tool(keep, router):
+    """Starts `rozen` commands on the test's router."""
+    return lambda *arguments, **options: keep(
+        Process(ROZEN, "--connect", router.endpoint, *arguments, **options)
+    )
