@@ -56,7 +56,14 @@ void Reader::read_slowly(void* destination, std::size_t size, std::size_t width)
   }
 }
 
-void Reader::operator()(std::u16string& text) {
+const char* Reader::read_characters(std::size_t size, std::string& scratch) {
+  if (size > remaining()) throw_bad_count(size, 0);
+  scratch.resize(size);
+  read_slowly(scratch.data(), size, 1);
+  return scratch.data();
+}
+
+void Reader::get(std::u16string& text) {
   text.resize(read_count(wide_unit_size));
   for (char16_t& unit : text) {
     const auto wide = read<std::uint32_t>();
@@ -64,6 +71,14 @@ void Reader::operator()(std::u16string& text) {
       fail(ErrorCode::BadPayload, "a wstring holds {:#x}, which is not a UTF-16 code unit", wide);
     }
     unit = static_cast<char16_t>(wide);
+  }
+}
+
+void Reader::replace_text(std::string& text, std::string_view source) {
+  if (source.size() > text.capacity()) {
+    text = std::string(source);
+  } else {
+    text.assign(source);
   }
 }
 

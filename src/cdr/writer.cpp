@@ -4,19 +4,18 @@
 
 namespace rozen::cdr {
 
-void Writer::bulk(Bytes elements) {
+std::size_t Writer::bulk(std::uint8_t* destination, Bytes elements) {
   if (elements.data() == nullptr) {
-    placeholder_ = {cursor_, elements.size()};
-  } else if (gathered_ == nullptr) {
-    std::memcpy(cursor_, elements.data(), elements.size());
-  } else {
-    finish();
-    gathered_->push_back(elements);
-    slice_begin_ = cursor_;
-    origin_ -= elements.size();
-    return;
+    placeholder_ = {destination, elements.size()};
+    return 0;
   }
-  cursor_ += elements.size();
+  if (gathered_ == nullptr) {
+    std::memcpy(destination, elements.data(), elements.size());
+    return 0;
+  }
+  end_slice(destination);
+  gathered_->push_back(elements);
+  return elements.size();
 }
 
 void throw_over_bound(const char* field, std::size_t size, std::size_t bound) {

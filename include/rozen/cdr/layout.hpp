@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <vector>
 
 #include "rozen/message.hpp"
 
@@ -20,8 +21,9 @@ inline constexpr std::array<std::uint8_t, header_size> little_endian_header{0, 1
 /// A UTF-16 code unit of a `wstring` takes this many bytes.
 inline constexpr std::size_t wide_unit_size = 4;
 
+/// In this form a compiler sees that a position is aligned already, and drops the arithmetic.
 constexpr std::size_t align(std::size_t position, std::size_t width) {
-  return (position + width - 1) & ~(width - 1);
+  return position + ((0 - position) & (width - 1));
 }
 
 /// W if a `T` has the same bytes in memory as on the wire, where it is aligned to W; else 0.
@@ -43,7 +45,24 @@ inline constexpr std::size_t min_size = std::is_arithmetic_v<T> ? sizeof(T) : 4;
 template <GeneratedMessage T>
 inline constexpr std::size_t min_size<T> = Message<T>::min_size;
 
-/// `memcpy` that spares the call for short strings, which most are.
+/// Whether a field's code is repeated wherever it occurs. That of large messages and of lists of
+/// messages is not, which bounds the code of a deeply nested type.
+template <class T>
+inline constexpr bool is_in_line = Plain<T> || min_size<T> < 512;
+template <GeneratedMessage T>
+inline constexpr bool is_in_line<std::vector<T>> = Plain<T>;
+template <GeneratedMessage T, std::size_t N>
+inline constexpr bool is_in_line<std::array<T, N>> = Plain<T>;
+
+template <std::size_t Size>
+void copy_fixed(void* destination, const void* source) {
+  std::size_t size = Size;
+  // Hides a large size from GCC, which would copy with an instruction that is slow to start.
+  if constexpr (Size > 128) asm("" : "+r"(size));
+  std::memcpy(destination, source, size);
+}
+
+/// `memcpy` that spares the call for short strings and arrays, which most are.
 inline void copy_short(void* destination, const void* source, std::size_t size) {
   auto* to = static_cast<std::uint8_t*>(destination);
   const auto* from = static_cast<const std::uint8_t*>(source);
@@ -51,8 +70,12 @@ inline void copy_short(void* destination, const void* source, std::size_t size) 
     std::memcpy(to, from, width);
     std::memcpy(to + size - width, from + size - width, width);
   };
-  if (size > 16) {
+  if (size > 64) {
     std::memcpy(to, from, size);
+  } else if (size > 32) {
+    copy_both_ends(32);
+  } else if (size > 16) {
+    copy_both_ends(16);
   } else if (size >= 8) {
     copy_both_ends(8);
   } else if (size >= 4) {

@@ -33,7 +33,7 @@ class Reader {
   /// Copies `size` bytes of numbers that are `width` wide, in the machine's byte order.
   void read(void* destination, std::size_t size, std::size_t width) {
     if (const std::uint8_t* source = take_in_place(size, width)) [[likely]] {
-      std::memcpy(destination, source, size);
+      copy_short(destination, source, size);
     } else {
       read_slowly(destination, size, width);
     }
@@ -42,7 +42,7 @@ class Reader {
   template <class T>
   T read() {
     T value;
-    (*this)(value);
+    get(value);
     return value;
   }
 
@@ -76,85 +76,123 @@ class Reader {
 
   /// The text without its terminator, in the payload or, if it spans slices, in `scratch`.
   std::string_view read_string(std::string& scratch) {
-    const std::size_t size = read_count(1);
+    const std::size_t size = read<std::uint32_t>();
     const auto* text = reinterpret_cast<const char*>(take_in_place(size, 1));
-    if (text == nullptr) [[unlikely]] {
-      scratch.resize(size);
-      read_slowly(scratch.data(), size, 1);
-      text = scratch.data();
-    }
+    if (text == nullptr) [[unlikely]]
+      text = read_characters(size, scratch);
     return {text, size != 0 && text[size - 1] == '\0' ? size - 1 : size};
   }
 
   // What follows decodes into generated messages, and reuses the memory that they hold.
 
-  template <Plain T>
-  void operator()(T& value) {
-    read(&value, sizeof(T), plain_width<T>);
-  }
-
-  void operator()(bool& value) { value = read<std::uint8_t>() != 0; }
-
-  void operator()(std::string& text) {
-    const std::string_view source = read_string(text);
-    const bool in_payload = source.data() != text.data();
-    if (text.size() != source.size()) text.resize(source.size());
-    if (in_payload) copy_short(text.data(), source.data(), source.size());
-  }
-
-  void operator()(std::u16string& text);
-
-  template <GeneratedMessage T>
-    requires(!Plain<T>)
-  void operator()(T& message) {
-    Message<T>::fields(message, *this);
-  }
-
-  template <class T, std::size_t N>
-    requires(!Plain<T>)
-  void operator()(std::array<T, N>& elements) {
-    for (T& element : elements) (*this)(element);
-  }
-
   template <class T>
-  void operator()(std::vector<T>& elements, std::size_t bound = 0) {
-    const std::size_t count = read_count(min_size<T>, bound);
-    if constexpr (std::is_same_v<T, std::uint8_t>) {
-      if (count > elements.size()) return replace_bytes(elements, count);
-    }
-    elements.resize(count);
-    if constexpr (Plain<T>) {
-      if (count != 0) read(elements.data(), count * sizeof(T), plain_width<T>);
-    } else if constexpr (std::is_same_v<T, bool>) {
-      for (auto&& element : elements) element = read<bool>();
-    } else {
-      for (T& element : elements) (*this)(element);
-    }
-  }
-
-  template <class T>
-  void operator()(SharedArray<T>& elements) {
-    const std::size_t count = read_count(sizeof(T));
-    std::shared_ptr<const void> owner;
-    const void* data = count == 0 ? nullptr : share(count * sizeof(T), sizeof(T), owner);
-    elements = SharedArray<T>({static_cast<const T*>(data), count}, std::move(owner));
+  [[gnu::flatten]] void operator()(T& value) {
+    get_field(value);
   }
 
   /// ROS sends strings past their bound without a check, so only a sequence's bound is enforced.
   template <class T>
   void operator()(T& value, const Bounds& bounds) {
-    if constexpr (requires { (*this)(value, bounds.elements); }) {
-      (*this)(value, bounds.elements);
+    if constexpr (requires { get(value, bounds.elements); }) {
+      get_field(value, bounds.elements);
     } else {
-      (*this)(value);
+      get_field(value);
     }
   }
 
   void no_fields() { skip(1, 1); }
 
  private:
+  template <class T, class... Bound>
+  void get_field(T& value, Bound... bound) {
+    if constexpr (is_in_line<T>) {
+      get(value, bound...);
+    } else {
+      get_apart(value, bound...);
+    }
+  }
+
+  template <class T, class... Bound>
+  [[gnu::noinline, gnu::flatten]] void get_apart(T& value, Bound... bound) {
+    get(value, bound...);
+  }
+
+  template <Plain T>
+  void get(T& value) {
+    if (const std::uint8_t* source = take_in_place(sizeof(T), plain_width<T>)) [[likely]] {
+      copy_fixed<sizeof(T)>(&value, source);
+    } else {
+      read_slowly(&value, sizeof(T), plain_width<T>);
+    }
+  }
+
+  void get(bool& value) { value = read<std::uint8_t>() != 0; }
+
+  void get(std::string& text) {
+    const std::string_view source = read_string(text);
+    if (text.size() != source.size()) return replace_text(text, source);
+    if (source.data() != text.data()) copy_short(text.data(), source.data(), source.size());
+  }
+
+  void get(std::u16string& text);
+
+  template <GeneratedMessage T>
+    requires(!Plain<T>)
+  void get(T& message) {
+    Message<T>::fields(message, *this);
+  }
+
+  template <class T, std::size_t N>
+    requires(!Plain<T>)
+  void get(std::array<T, N>& elements) {
+    for (T& element : elements) get(element);
+  }
+
+  template <class T>
+  void get(std::vector<T>& elements, std::size_t bound = 0) {
+    const std::size_t count = read_count(min_size<T>, bound);
+    if (count != elements.size() && resize(elements, count)) return;
+    if constexpr (Plain<T>) {
+      if (count != 0) read(elements.data(), count * sizeof(T), plain_width<T>);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      for (auto&& element : elements) element = read<bool>();
+    } else {
+      for (T& element : elements) get(element);
+    }
+  }
+
+  template <class T>
+  void get(SharedArray<T>& elements) {
+    const std::size_t count = read_count(sizeof(T));
+    std::shared_ptr<const void> owner;
+    const void* data = count == 0 ? nullptr : share(count * sizeof(T), sizeof(T), owner);
+    elements = SharedArray<T>({static_cast<const T*>(data), count}, std::move(owner));
+  }
+
+  /// Tells whether it has read the elements too, which spares zeroing them first.
+  template <class T>
+  [[gnu::noinline]] bool resize(std::vector<T>& elements, std::size_t count) {
+    if constexpr (std::is_same_v<T, std::uint8_t>) {
+      replace_bytes(elements, count);
+      return true;
+    } else if constexpr (Plain<T>) {
+      if (count != 0 && origin_ % alignof(T) == 0) {
+        if (const auto* source = take_in_place(count * sizeof(T), plain_width<T>)) {
+          const auto* const first = reinterpret_cast<const T*>(source);
+          elements.assign(first, first + count);
+          return true;
+        }
+      }
+    }
+    elements.resize(count);
+    return false;
+  }
+
+  /// `source` may lie in `text`.
+  static void replace_text(std::string& text, std::string_view source);
   void read_unusual_header();
-  void read_slowly(void* destination, std::size_t size, std::size_t width);
+  const char* read_characters(std::size_t size, std::string& scratch);
+  [[gnu::cold]] void read_slowly(void* destination, std::size_t size, std::size_t width);
   /// Passes and returns up to `most` bytes, as many as the slice at the position has.
   Bytes next_piece(std::size_t most);
   /// Grows the vector without zeroing what is about to be overwritten.
