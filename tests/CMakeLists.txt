@@ -32,3 +32,6 @@ rozen_generate(older_types FOLDERS codegen/older NAMESPACE robot::old DISTRO hum
 rozen_test(codegen awkward_types older_types)
 target_compile_options(codegen_test PRIVATE -Werror -Wconversion)
 add_subdirectory(end_to_end/programs)
+
+
+add_subdirectory(cdr/random_types)

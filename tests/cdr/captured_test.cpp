@@ -55,13 +55,8 @@
 namespace rozen::test {
 namespace {
 
-template <class... Types>
-std::vector<Generated> erased() {
-  return {Generated::of<Types>()...};
-}
-
 const std::vector<Generated>& generated_types() {
-  static const auto types = erased<
+  static const auto types = Generated::of_each<
       action_msgs::msg::GoalStatusArray, diagnostic_msgs::msg::DiagnosticArray,
       geometry_msgs::msg::PolygonStamped, geometry_msgs::msg::Pose, geometry_msgs::msg::PoseStamped,
       geometry_msgs::msg::PoseWithCovarianceStamped, geometry_msgs::msg::Quaternion,

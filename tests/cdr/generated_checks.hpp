@@ -43,6 +43,11 @@ struct Generated {
             }};
   }
 
+  template <class... Types>
+  static std::vector<Generated> of_each() {
+    return {of<Types>()...};
+  }
+
   /// Decodes into `message` and encodes that again.
   Buffer recoded(const Payload& payload, void* message) const {
     cdr::Reader reader(payload);

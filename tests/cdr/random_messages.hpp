@@ -47,6 +47,7 @@ class RandomMessages {
         field.capacity = 1 + below(4);
       if (!field.nested && width_of(field.kind) == 0 && below(3) == 0)
         field.string_capacity = 1 + below(20);
+      if (width_of(field.kind) != 0 && below(4) == 0) draw_default(field);
       made.fields.push_back(std::move(field));
     }
     return make_type(std::move(made));
@@ -64,6 +65,15 @@ class RandomMessages {
                                     Kind::Int16,  Kind::UInt16,  Kind::Int32,   Kind::UInt32,
                                     Kind::Int64,  Kind::UInt64,  Kind::Float32, Kind::Float64,
                                     Kind::String, Kind::WString, Kind::Char,    Kind::WChar};
+
+  void draw_default(Field& field) {
+    std::vector<Literal> values = sample({.fields = {field}}).leaves;
+    for (Literal& value : values) {
+      if (auto* real = std::get_if<double>(&value); real != nullptr && !std::isfinite(*real))
+        *real = 1;
+    }
+    field.default_value = std::move(values);
+  }
 
   void put(std::uint64_t bits, std::size_t width) {
     while ((sample_.payload.size() - 4) % width != 0) sample_.payload.push_back(0);

@@ -1,5 +1,6 @@
 // Other people's files, which are tested only where ROZEN_CORPUS says that they are.
 
+#include "corpus.hpp"
 #include "types/fixtures.hpp"
 
 namespace rozen {
@@ -30,12 +31,6 @@ TEST_P(Corpus, HashesAreThoseOfRos) {
 TEST_P(Corpus, EmbeddedJazzyIsUpstreams) { expect_embedded_as_upstream(Distro::Jazzy); }
 
 TEST_P(Corpus, EmbeddedHumbleIsUpstreams) { expect_embedded_as_upstream(Distro::Humble); }
-
-std::vector<std::string> corpus_roots() {
-  const char* root = std::getenv("ROZEN_CORPUS");
-  if (root == nullptr) return {};
-  return {std::filesystem::canonical(root)};
-}
 
 INSTANTIATE_TEST_SUITE_P(, Corpus, testing::ValuesIn(corpus_roots()));
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Corpus);

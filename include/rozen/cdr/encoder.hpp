@@ -104,7 +104,8 @@ class Encoder {
     count(size);
     if constexpr (Plain<T>) {
       if (size == 0) return;
-      position_ = output_.template array<plain_width<T>>(position_, elements.data(), size * sizeof(T));
+      position_ =
+          output_.template array<plain_width<T>>(position_, elements.data(), size * sizeof(T));
     } else {
       for (const T& element : elements) put(element);
     }

@@ -120,7 +120,8 @@ class Writer {
       position = position + Width / 2;
     }
     if (size >= bulk_bytes || elements == nullptr) [[unlikely]] {
-      position.origin -= bulk(position.pointer(), {static_cast<const std::uint8_t*>(elements), size});
+      position.origin -=
+          bulk(position.pointer(), {static_cast<const std::uint8_t*>(elements), size});
     } else {
       copy_short(position.pointer(), elements, size);
     }
