@@ -202,7 +202,7 @@ class Encoder {
       if (const auto truth = parse_yaml_bool(text)) return *truth;
     }
     if (const auto code = character(member, node)) return std::uint64_t{*code};
-    return parse_number(text, member.kind, place);
+    return parse_number(text, node.form == Form::Quoted, member.kind, place);
   }
 
   /// `ros2 topic echo` prints these kinds as strings of one character, and quotes a digit.

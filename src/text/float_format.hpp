@@ -113,7 +113,7 @@ inline char* write_float(char* out, double value, Syntax syntax) {
   const std::uint64_t whole = significand >> places;
   out = whole < 256 ? write_number(out, static_cast<std::uint8_t>(whole))
                     : write_unsigned(out, whole);
-  std::memcpy(out, ".0", 2);
+  std::memcpy(out, ".0", 3);
   const std::uint64_t fraction = significand << (64 - places);
   return fraction == 0 ? out + 2
                        : floats::write_fraction(out + 1, fraction, floats::scales[places]);

@@ -20,12 +20,12 @@ class Number {
     }
   }
 
-  std::optional<Literal> parse() const {
+  std::optional<Literal> parse(bool quoted) const {
     if (body_.starts_with("0x")) return integer(body_.substr(2), 16);
     if (body_.starts_with("0o")) return integer(body_.substr(2), 8);
     if (body_.starts_with("0b")) return integer(body_.substr(2), 2);
-    // YAML 1.1, and so `ros2 topic pub`, reads 010 as eight.
-    if (body_.starts_with('0') && body_.find_first_not_of("01234567") == npos)
+    // YAML 1.1, and so `ros2 topic pub`, reads 010 as eight, but '010' as ten.
+    if (!quoted && body_.starts_with('0') && body_.find_first_not_of("01234567") == npos)
       return integer(body_, 8);
     if (is_float()) return real();
     if (auto whole = integer(body_, 10)) return whole;
@@ -42,9 +42,10 @@ class Number {
   template <class T, class... Format>
   std::optional<T> read(std::string_view digits, Format... format) const {
     T value{};
-    const char* const end = digits.data() + digits.size();
-    const auto result = std::from_chars(digits.data(), end, value, format...);
-    if (result.ptr != end || result.ec == std::errc::invalid_argument) return std::nullopt;
+    const auto result =
+        std::from_chars(digits.data(), digits.data() + digits.size(), value, format...);
+    if (result.ptr != digits.data() + digits.size() || result.ec == std::errc::invalid_argument)
+      return std::nullopt;
     if (result.ec == std::errc::result_out_of_range) out_of_range();
     return value;
   }
@@ -98,8 +99,9 @@ class Number {
 
 }  // namespace
 
-std::optional<Literal> parse_number(std::string_view text, Kind kind, const cdr::Place& place) {
-  return Number(text, kind, place).parse();
+std::optional<Literal> parse_number(std::string_view text, bool quoted, Kind kind,
+                                    const cdr::Place& place) {
+  return Number(text, kind, place).parse(quoted);
 }
 
 }  // namespace rozen::text

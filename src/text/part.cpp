@@ -83,7 +83,8 @@ Part find_part(const cdr::Record& record, Value& root, std::string_view path) {
       part = part.element(*index);
       at = end + 1;
     } else {
-      if (at != 0 && path[at++] != '.') refuse_syntax(path);
+      if (at != 0 && path[at] != '.') refuse_syntax(path);
+      if (at != 0) ++at;
       const std::size_t end = std::min(path.find_first_of(".[", at), path.size());
       if (end == at) refuse_syntax(path);
       if (part.member.arity != Arity::Single || part.member.nested == nullptr)

@@ -118,7 +118,7 @@ class RandomMessages {
     const std::uint64_t bits = random_();
     const std::array choices{std::numeric_limits<T>::min(), std::numeric_limits<T>::max(),
                              static_cast<T>(bits), static_cast<T>(bits >> below(64))};
-    const auto value = static_cast<LiteralOf<T>>(choices[below(choices.size())]);
+    const auto value = static_cast<LiteralOf<T>>(+choices[below(choices.size())]);
     put(static_cast<std::uint64_t>(value), sizeof(T));
     sample_.leaves.emplace_back(value);
   }

@@ -49,7 +49,7 @@ TEST(Input, AStringIsWhatWasWritten) {
 }
 
 TEST(Input, TakesEverySpellingOfANumber) {
-  for (const char* text : {"16", "+16", "0x10", "020", "0o20", "0b10000", "1_6", "'16'", "16.0",
+  for (const char* text : {"16", "+16", "0x10", "020", "0o20", "0b10000", "1_6", "'016'", "16.0",
                            "1.6e1", "1600e-2", "0.0016E+4"}) {
     EXPECT_EQ(read_as("int32", text), "16") << text;
     EXPECT_EQ(read_as("float32", text), "16.0") << text;

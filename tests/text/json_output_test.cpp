@@ -41,7 +41,7 @@ std::string reference_text(double value) {
 }
 
 TEST(JsonOutput, FloatsHaveTheShortestDigitsThatAreNearest) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
   for (int exponent = -1074; exponent < 1024; ++exponent) {
     const double power = std::ldexp(1, exponent);
     for (const double value : {power, std::nextafter(power, 0), std::nextafter(power, HUGE_VAL)})
