@@ -68,10 +68,11 @@ const std::shared_ptr<const Type>& type_of() {
 /// Replaces `bytes` with the message's CDR, reusing its memory. Throws `BadValue` if the message
 /// breaks a bound or holds a placeholder.
 template <GeneratedMessage T>
-void encode(const T& message, std::vector<std::uint8_t>& bytes) {
+inline void encode(const T& message, std::vector<std::uint8_t>& bytes) {
   const cdr::Sizer sizer = cdr::measure(message);
   if (sizer.placeholders() != 0) cdr::throw_unfilled_placeholder(Message<T>::name);
-  bytes.resize(sizer.size());
+  if (bytes.size() != sizer.size()) [[unlikely]]
+    bytes.resize(sizer.size());
   cdr::Writer writer(bytes.data());
   writer(message);
 }
@@ -85,7 +86,13 @@ std::vector<std::uint8_t> encode(const T& message) {
 
 /// Overwrites `message`, reusing its memory. Throws `BadPayload`, leaving it partly written.
 template <GeneratedMessage T>
-void decode(const Payload& payload, T& message) {
+inline void decode(const Payload& payload, T& message) {
+  if constexpr (cdr::Plain<T>) {
+    // Setting up a reader would take longer than the copy.
+    const Bytes first = payload.slices().front();
+    if (first.size() >= cdr::header_size + sizeof(T) && cdr::is_little_endian(first)) [[likely]]
+      return cdr::copy_fixed<sizeof(T)>(&message, first.data() + cdr::header_size);
+  }
   cdr::Reader reader(payload);
   reader(message);
 }

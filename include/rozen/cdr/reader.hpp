@@ -13,13 +13,18 @@
 
 namespace rozen::cdr {
 
+inline bool is_little_endian(Bytes start) {
+  return start.size() >= header_size &&
+         std::memcmp(start.data(), little_endian_header.data(), 2) == 0;
+}
+
 /// Reads CDR of either byte order across the slices of a payload, which must outlive it. Throws
 /// `BadPayload` when the bytes end early or a count cannot be right. Trailing bytes are ignored.
 class Reader {
  public:
   explicit Reader(const Payload& payload) : payload_(payload), size_(payload.size() - header_size) {
     const Bytes first = payload.slices().front();
-    if (first.size() >= header_size && first[0] == 0 && first[1] == 1) [[likely]] {
+    if (is_little_endian(first)) [[likely]] {
       origin_ = reinterpret_cast<std::uintptr_t>(first.data()) + header_size;
       limit_ = first.size() - header_size;
     } else {
