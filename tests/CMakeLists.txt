@@ -33,5 +33,4 @@ rozen_test(codegen awkward_types older_types)
 target_compile_options(codegen_test PRIVATE -Werror -Wconversion)
 add_subdirectory(end_to_end/programs)
 
-
 add_subdirectory(cdr/random_types)
