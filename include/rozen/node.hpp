@@ -42,7 +42,7 @@ class [[nodiscard]] Node : public Handle {
   Subscription<T> subscribe(std::string_view topic, Callback callback,
                             SubscriptionOptions options = {}) {
     auto on_sample = [callback = std::move(callback)](const Sample& sample) mutable {
-      const T& message = *static_cast<const T*>(sample.object.get());
+      const T& message = object_of<T>(sample);
       if constexpr (std::is_invocable_v<Callback&, const T&>) {
         callback(message);
       } else {
@@ -80,6 +80,8 @@ class [[nodiscard]] Node : public Handle {
   void log(LogLevel level, std::string_view text) const;
 
  private:
+  friend class Input;
+
   RawPublisher typed_publisher(std::string_view topic, const Codec& codec,
                                PublisherOptions options);
   RawSubscription typed_subscription(std::string_view topic, const Codec& codec,

@@ -48,6 +48,12 @@ struct Sample {
   MessageInfo info{};
 };
 
+/// The message of a sample from a subscription to `T`.
+template <class T>
+const T& object_of(const Sample& sample) {
+  return *static_cast<const T*>(sample.object.get());
+}
+
 enum class EventKind {
   Matched,           ///< An endpoint at the other end came or went.
   IncompatibleType,  ///< One has another type or hash, so no data flows.

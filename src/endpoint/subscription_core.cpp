@@ -33,7 +33,6 @@ std::shared_ptr<SubscriptionCore> SubscriptionCore::open(const EndpointRequest& 
   self->subscribe(options.buffer_group);
   self->join_graph();
   if (callback) {
-    if (self->codec_ != nullptr) self->reused_message_ = self->codec_->create();
     self->callback_task_->start(
         [self, callback = std::move(callback)] { return self->run_callback(callback); });
   }
@@ -97,7 +96,7 @@ std::optional<Sample> SubscriptionCore::receive(Duration timeout) {
   std::optional<SteadyTime> deadline;
   for (std::size_t backlog = 0;;) {
     auto sample = inbox_->pop(backlog);
-    if (sample && prepare(*sample)) return sample;
+    if (std::shared_ptr<void> storage; sample && prepare(*sample, storage)) return sample;
     if (!deadline) deadline = deadline_after(timeout);
     if ((backlog == 0 && SteadyClock::now() >= *deadline) || !inbox_->wait_for_sample(*deadline))
       return std::nullopt;
@@ -107,14 +106,16 @@ std::optional<Sample> SubscriptionCore::receive(Duration timeout) {
 std::optional<Sample> SubscriptionCore::latest() {
   check_open();
   const std::lock_guard lock(latest_mutex_);
-  if (auto newest = inbox_->take_newest(callback_task_ == nullptr); newest && prepare(*newest)) {
+  std::shared_ptr<void> storage;
+  if (auto newest = inbox_->take_newest(callback_task_ == nullptr);
+      newest && prepare(*newest, storage)) {
     latest_ = std::move(newest);
   }
   if (latest_ && has_expired(latest_->info)) latest_.reset();
   return latest_;
 }
 
-bool SubscriptionCore::prepare(Sample& sample, const std::shared_ptr<void>& storage) try {
+bool SubscriptionCore::prepare(Sample& sample, std::shared_ptr<void>& storage) try {
   if (has_expired(sample.info)) {
     count_fault(&Statistics::expired, "it outlived its lifespan, by this machine's clock");
     return false;
@@ -127,10 +128,10 @@ bool SubscriptionCore::prepare(Sample& sample, const std::shared_ptr<void>& stor
   if (codec_ == nullptr) return true;
 
   if (converter_) sample.payload = converter_->convert(sample.payload);
-  std::shared_ptr<void> message = storage ? storage : codec_->create();
+  if (storage.use_count() != 1) storage = codec_->create();
   cdr::Reader reader(sample.payload);
-  codec_->read(message.get(), reader);
-  sample.object = std::move(message);
+  codec_->read(storage.get(), reader);
+  sample.object = storage;
   return true;
 } catch (const Error& error) {
   count_fault(&Statistics::malformed,

@@ -28,8 +28,8 @@ class SubscriptionCore final : public TopicEndpoint, Inbox::Observer {
 
   std::size_t run_callback(const SampleCallback& callback);
   /// Gives the sample the form that the subscription hands out. False, and counted, if it is not to
-  /// be delivered. A typed message is decoded into `storage` if that is set.
-  bool prepare(Sample& sample, const std::shared_ptr<void>& storage = {});
+  /// be delivered. A typed message is decoded into `storage` unless another still holds that.
+  bool prepare(Sample& sample, std::shared_ptr<void>& storage);
   bool has_expired(const MessageInfo& info);
   void count_fault(std::uint64_t SubscriptionStatistics::* statistic, std::string_view what);
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "hex.hpp"
 #include "rozen/error.hpp"
 #include "rozen/payload.hpp"
 #include "rozen/registry.hpp"
@@ -18,14 +19,6 @@ namespace rozen::test {
 using Buffer = std::vector<std::uint8_t>;
 
 /// Spaces are ignored.
-inline Buffer from_hex(std::string text) {
-  std::erase(text, ' ');
-  Buffer bytes;
-  for (std::size_t i = 0; i < text.size(); i += 2)
-    bytes.push_back(static_cast<std::uint8_t>(std::stoi(text.substr(i, 2), nullptr, 16)));
-  return bytes;
-}
-
 inline TypePtr standard(std::string_view name) {
   static const Registry registry({.use_environment = false});
   return registry.get(name);

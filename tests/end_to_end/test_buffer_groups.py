@@ -5,7 +5,7 @@ import time
 import foreign
 import numpy as np
 import pytest
-from harness import json_lines, vectors, wait_until
+from harness import BUILD, Process, json_lines, vectors, wait_until
 from lyrical_stand_in import BufferPublisher, Copies
 from puppet import INT
 
@@ -17,7 +17,7 @@ def image(number):
     pixels = np.full(4, number % 251 + 1, np.uint8)
     fields = {"width": 0, "encoding": "", "is_bigendian": 0, "step": 0}
     return foreign.encode(
-        foreign.message(IMAGE, header=foreign.header(), height=number, data=pixels, **fields)
+        foreign.message(IMAGE, header=foreign.header(number), height=number, data=pixels, **fields)
     )
 
 
@@ -160,3 +160,16 @@ def test_echo_needs_no_flag_for_a_buffer_topic(tool, stranger):
     echo = tool("topic", "echo", "/t", "--once", "--json")
     publisher.wait_for_listed(1).put(image(3))
     assert json_lines(echo.wait().out[0])[0]["data"] == [4] * 4
+
+
+def test_caches_and_synchronisers_join_as_subscriptions_do(keep, router, stranger):
+    pairer = keep(Process(BUILD / "tests" / "pairer", env={"ZENOH_CONNECT": router.endpoint}))
+    images = BufferPublisher(stranger, "/image", IMAGE).wait_for_listed(3)
+    assert [token.endswith(JOINED) for token in images.copies.listed].count(False) == 1
+    headers = stranger.publisher("/header", "std_msgs/msg/Header").matched()
+    for stamp in (10, 20, 30):
+        images.put(image(stamp))
+    for stamp in (15, 21):
+        headers.put(foreign.encode(foreign.header(stamp)))
+    assert pairer.expect("^image") == ["image 20, header 21, cached 20 to 30, outside 0"]
+    pairer.interrupt()

@@ -1,7 +1,11 @@
 # Programs that the tests beside this folder drive.
-add_executable(puppet puppet.cpp puppet_endpoints.cpp puppet_settings.cpp)
-target_link_libraries(puppet PRIVATE rozen nlohmann_json::nlohmann_json)
-add_executable(leaver leaver.cpp)
-target_link_libraries(leaver PRIVATE rozen)
-set_target_properties(puppet leaver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-add_dependencies(tests puppet leaver)
+function(rozen_test_program name)
+  add_executable(${name} ${name}.cpp ${ARGN})
+  target_link_libraries(${name} PRIVATE rozen nlohmann_json::nlohmann_json)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(tests ${name})
+endfunction()
+
+rozen_test_program(leaver)
+rozen_test_program(pairer)
+rozen_test_program(puppet puppet_endpoints.cpp puppet_settings.cpp)

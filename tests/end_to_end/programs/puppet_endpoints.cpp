@@ -54,7 +54,7 @@ Reader reader_of(rozen::RawSubscription handle, Describe describe) {
 
 template <class T>
 Json describe_image(const rozen::Sample& sample) {
-  const T& image = *static_cast<const T*>(sample.object.get());
+  const T& image = rozen::object_of<T>(sample);
   const std::vector<std::uint8_t> expected(image.data.size(), pixel_of(image.height));
   const rozen::Bytes payload = sample.payload.slices().front();
   const std::uint8_t* pixels = image.data.data();
@@ -116,7 +116,7 @@ Reader make_reader(rozen::Context& context, rozen::Node& node, const Json& setti
   if (as == "typed") {
     return with_generated_type(settings["type"], [&]<class T>(const T&) {
       return reader_of(node.subscribe<T>(topic, options), [](const rozen::Sample& sample) {
-        const T& message = *static_cast<const T*>(sample.object.get());
+        const T& message = rozen::object_of<T>(sample);
         return Json::parse(rozen::TextCodec(rozen::type_of<T>()).to_json(rozen::encode(message)));
       });
     });

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "rozen/node.hpp"
+
+namespace rozen {
+
+/// A topic that a cache or synchroniser reads, and how it finds a message's stamp.
+class Input {
+ public:
+  /// Untyped. Its stamp is the `header` or `stamp` that the layout starts with, if it does.
+  Input(std::string topic, TopicType type);
+
+  /// Its stamp is the message's `header.stamp` or `stamp`, if it has one.
+  template <GeneratedMessage T>
+  static Input of(std::string topic) {
+    Input input(std::move(topic), codec_of<T>);
+    if constexpr (requires(T message) { message.header.stamp.nanosec; }) {
+      input.stamp_of_ = [](const Sample& sample) {
+        return from_stamp(object_of<T>(sample).header.stamp);
+      };
+    } else if constexpr (requires(T message) { message.stamp.nanosec; }) {
+      input.stamp_of_ = [](const Sample& sample) { return from_stamp(object_of<T>(sample).stamp); };
+    }
+    return input;
+  }
+
+  RawSubscription subscribe(Node& node, SampleCallback callback, SubscriptionOptions options) const;
+
+  /// Throws `InvalidArgument` if the type has no stamp.
+  void require_stamp() const;
+  /// Nothing, and a warning, if the payload is too short to have one.
+  std::optional<Time> stamp_of(const Sample& sample);
+
+ private:
+  Input(std::string topic, const Codec& codec) : topic_(std::move(topic)), codec_(&codec) {}
+
+  std::string topic_;
+  std::optional<TopicType> type_;
+  const Codec* codec_ = nullptr;
+  Time (*stamp_of_)(const Sample&) = nullptr;
+  std::uint64_t unreadable_ = 0;
+};
+
+}  // namespace rozen

@@ -1,0 +1,49 @@
+"""An installed rozen, moved away from where it was put, serves CMake and pkg-config users."""
+
+import shlex
+import subprocess
+
+import pytest
+from harness import BUILD, ROOT, Process, clean_environment
+
+
+def output_of(*command, **variables):
+    result = subprocess.run(
+        command, env=clean_environment(**variables), capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture
+def prefix(tmp_path):
+    output_of("cmake", "--install", BUILD, "--prefix", tmp_path / "first")
+    return (tmp_path / "first").rename(tmp_path / "moved")
+
+
+def test_programs_built_against_it_talk(keep, router, prefix, tmp_path):
+    examples = tmp_path / "examples"
+    output_of("cmake", "-S", ROOT / "examples", "-B", examples, f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", examples, "--target", "talker")
+    flags = output_of(
+        "pkg-config",
+        "--cflags",
+        "--libs",
+        "rozen",
+        PKG_CONFIG_PATH=str(next(prefix.glob("lib*/pkgconfig"))),
+    )
+    output_of(
+        "c++", ROOT / "examples" / "listener.cpp", "-o", examples / "listener", *shlex.split(flags)
+    )
+
+    for program in (prefix / "bin" / "rozen", examples / "talker", examples / "listener"):
+        libraries = output_of("ldd", program, LD_LIBRARY_PATH="")
+        assert (
+            str(prefix) in libraries and str(ROOT) not in libraries and "not found" not in libraries
+        )
+    keep(Process(examples / "talker", "--connect", router.endpoint))
+    keep(Process(examples / "listener", "--connect", router.endpoint)).expect("I heard")
+    assert (
+        output_of(prefix / "bin" / "rozen", "topic", "list", "--connect", router.endpoint)
+        == "/chatter\n"
+    )
