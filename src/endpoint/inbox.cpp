@@ -31,13 +31,12 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
     if (route != Route::LocalLossless && !make_room(lock, may_block)) return;
   } else if (samples_.size() == settings_.qos.depth) {
     ++statistics_.dropped;
-    displaced = std::move(samples_.front());
-    samples_.pop_front();
+    displaced = samples_.pop();
     bytes_ -= footprint(displaced);
   }
   const bool was_empty = samples_.empty();
   bytes_ += footprint(sample);
-  samples_.push_back(std::move(sample));
+  samples_.push(std::move(sample));
   newest_is_fresh_ = true;
   update_fullness();
   lock.unlock();
@@ -82,8 +81,7 @@ std::optional<Sample> Inbox::pop(std::size_t& backlog) {
   const Lock lock(mutex_);
   backlog = 0;
   if (samples_.empty()) return std::nullopt;
-  std::optional<Sample> sample(std::move(samples_.front()));
-  samples_.pop_front();
+  std::optional<Sample> sample(samples_.pop());
   backlog = samples_.size();
   if (backlog == 0) replaced = std::exchange(last_popped_, sample);
   bytes_ -= footprint(*sample);
@@ -101,16 +99,16 @@ bool Inbox::wait_for_sample(SteadyTime deadline) {
 }
 
 std::optional<Sample> Inbox::take_newest(bool discard) {
-  std::optional<std::deque<Sample>> discarded;
+  Ring<Sample> discarded;
   const Lock lock(mutex_);
   if (!std::exchange(newest_is_fresh_, false)) return std::nullopt;
   if (samples_.empty()) return std::exchange(last_popped_, std::nullopt);
   if (!discard) return samples_.back();
-  discarded.emplace().swap(samples_);
+  std::swap(discarded, samples_);
   bytes_ = 0;
   update_fullness();
   room_freed_.notify_all();
-  return std::move(discarded->back());
+  return std::move(discarded.back());
 }
 
 bool Inbox::wait_for_room(SteadyTime deadline) {
@@ -152,12 +150,12 @@ SubscriptionStatistics Inbox::statistics() const {
 }
 
 void Inbox::close() {
-  std::deque<Sample> unread;
+  Ring<Sample> unread;
   std::optional<Sample> last;
   const Lock lock(mutex_);
   closed_ = true;
   full_ = false;
-  unread.swap(samples_);
+  std::swap(unread, samples_);
   last.swap(last_popped_);
   sample_arrived_.notify_all();
   room_freed_.notify_all();

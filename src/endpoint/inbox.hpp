@@ -2,10 +2,11 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <deque>
+
 #include <mutex>
 #include <optional>
 
+#include "endpoint/ring.hpp"
 #include "endpoint/scheduler.hpp"
 #include "rozen/subscription.hpp"
 #include "wire/loss_counter.hpp"
@@ -81,7 +82,7 @@ class Inbox {
   mutable std::mutex mutex_;
   std::condition_variable sample_arrived_;
   std::condition_variable room_freed_;
-  std::deque<Sample> samples_;
+  Ring<Sample> samples_;
   std::optional<Sample> last_popped_;  // Kept only once the queue ran empty.
   bool newest_is_fresh_ = false;
   std::size_t bytes_ = 0;

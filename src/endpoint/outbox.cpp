@@ -1,14 +1,15 @@
 #include "endpoint/outbox.hpp"
 
+#include <utility>
+
 #include "support/report.hpp"
 
 namespace rozen::endpoint {
 namespace {
 
-std::size_t footprint(const Payload& payload) {
-  constexpr std::size_t bookkeeping = 128;
-  return bookkeeping + payload.size();
-}
+constexpr std::size_t bookkeeping_bytes = 64;
+// Often enough that a waiting publisher sees a slow link move, seldom enough to cost nothing.
+constexpr std::size_t bytes_between_reports = std::size_t{64} << 10;
 
 }  // namespace
 
@@ -40,54 +41,68 @@ bool Outbox::wait_for_room(Duration timeout) {
   return has_room();
 }
 
-void Outbox::push(Payload payload, const wire::Attachment& attachment) {
+void Outbox::push(const Payload& payload, const wire::Attachment& attachment) {
   std::unique_lock lock(state_->mutex);
-  state_->bytes += footprint(payload);
+  Batch& batch = state_->waiting;
+  if (copies(payload.size())) {
+    for (const Bytes slice : payload.slices())
+      batch.small.insert(batch.small.end(), slice.begin(), slice.end());
+  } else {
+    batch.large.push_back(payload);
+  }
+  batch.letters.push_back({attachment, payload.size()});
+  state_->bytes += bookkeeping_bytes + payload.size();
   ++state_->unsent;
-  state_->letters.push_back({std::move(payload), attachment});
-  const bool was_empty = state_->letters.size() == 1;
+  const bool was_empty = batch.letters.size() == 1;
   lock.unlock();
   if (was_empty) state_->can_send.notify_one();
 }
 
-bool Outbox::State::wait_for_turn() {
+void Outbox::State::send_all(transport::Sender& sender, const wire::KeyFormat& format) {
+  Batch batch;
+  do {
+    batch.letters.clear();
+    batch.small.clear();
+    batch.large.clear();
+    std::unique_lock lock(mutex);
+    can_send.wait(lock, [&] { return closed || !waiting.letters.empty(); });
+    std::swap(batch, waiting);
+  } while (report_and_wait(0, 0) && send(batch, sender, format));
+}
+
+bool Outbox::State::send(Batch& batch, transport::Sender& sender, const wire::KeyFormat& format) {
+  Bytes small = batch.small;
+  auto large = batch.large.begin();
+  std::size_t sent_letters = 0;
+  std::size_t sent_bytes = 0;
+  for (const Letter& letter : batch.letters) {
+    const Payload payload =
+        copies(letter.size) ? Payload(small.first(letter.size)) : std::move(*large++);
+    if (copies(letter.size)) small = small.subspan(letter.size);
+    try {
+      wire::AttachmentBuffer buffer;
+      sender.put(payload, format.write_attachment(letter.attachment, buffer));
+    } catch (const Error& error) {
+      log(LogLevel::Error, error.what());
+    }
+    ++sent_letters;
+    sent_bytes += bookkeeping_bytes + letter.size;
+    const bool is_due =
+        must_pause || sent_bytes >= bytes_between_reports || &letter == &batch.letters.back();
+    if (is_due && !report_and_wait(std::exchange(sent_letters, 0), std::exchange(sent_bytes, 0)))
+      return false;
+  }
+  return true;
+}
+
+/// Waits while a subscription is full. False once the outbox has closed.
+bool Outbox::State::report_and_wait(std::size_t sent_letters, std::size_t sent_bytes) {
   std::unique_lock lock(mutex);
+  unsent -= sent_letters;
+  bytes -= sent_bytes;
   progressed.notify_all();
   can_send.wait(lock, [&] { return closed || full_subscriptions.empty(); });
   return !closed;
-}
-
-void Outbox::State::send_all(transport::Sender& sender, const wire::KeyFormat& format) {
-  // Often enough that a waiting publisher sees a slow link move, seldom enough to cost nothing.
-  constexpr std::size_t bytes_between_reports = std::size_t{256} << 10;
-  std::vector<Letter> batch;
-  for (;;) {
-    {
-      std::unique_lock lock(mutex);
-      progressed.notify_all();
-      can_send.wait(lock, [&] { return closed || !letters.empty(); });
-      if (closed) return;
-      batch.swap(letters);
-    }
-    std::size_t unreported = 0;
-    for (Letter& letter : batch) {
-      if (must_pause || unreported >= bytes_between_reports) {
-        if (!wait_for_turn()) return;
-        unreported = 0;
-      }
-      const Payload payload = std::move(letter.payload);
-      try {
-        wire::AttachmentBuffer buffer;
-        sender.put(payload, format.write_attachment(letter.attachment, buffer));
-      } catch (const Error& error) {
-        log(LogLevel::Error, error.what());
-      }
-      unreported += footprint(payload);
-      bytes -= footprint(payload);
-      --unsent;
-    }
-    batch.clear();
-  }
 }
 
 std::size_t Outbox::close(Duration patience) {

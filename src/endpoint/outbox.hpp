@@ -25,30 +25,41 @@ class Outbox {
 
   /// False on timeout, or if the outbox closes.
   bool wait_for_room(Duration timeout);
-  /// Never waits. The payload has an owner.
-  void push(Payload payload, const wire::Attachment& attachment);
+  /// Whether `push` copies a payload of that size. A larger one must have an owner.
+  static bool copies(std::size_t size) { return size <= 4096; }
+  /// Never waits.
+  void push(const Payload& payload, const wire::Attachment& attachment);
 
   /// Sends what is left, unless nothing moves for `patience`. Returns how many were not sent.
   std::size_t close(Duration patience);
 
  private:
   struct Letter {
-    Payload payload;
     wire::Attachment attachment;
+    std::size_t size;
+  };
+
+  /// Small payloads lie end to end, so that they cost no allocation and the thread reads them in
+  /// order.
+  struct Batch {
+    std::vector<Letter> letters;
+    std::vector<std::uint8_t> small;
+    std::vector<Payload> large;
   };
 
   // Shared with the thread, which is left behind if it is stuck in a put.
   struct State {
     void send_all(transport::Sender& sender, const wire::KeyFormat& format);
-    bool wait_for_turn();
+    bool send(Batch& batch, transport::Sender& sender, const wire::KeyFormat& format);
+    bool report_and_wait(std::size_t sent_letters, std::size_t sent_bytes);
 
     std::mutex mutex;
     std::condition_variable can_send;
     std::condition_variable progressed;
-    std::vector<Letter> letters;
+    Batch waiting;
     std::set<std::string, std::less<>> full_subscriptions;
     std::atomic<std::size_t> bytes{0};
-    std::atomic<std::size_t> unsent{0};
+    std::size_t unsent = 0;
     std::atomic<bool> must_pause{false};
     bool closed = false;
   };

@@ -48,7 +48,7 @@ void PublisherCore::publish(const Payload& payload) {
     if (auto buffer = allocate_shared(payload.size())) {
       payload.copy_to(buffer->bytes.data());
       sample.payload = std::move(*buffer).into_payload();
-    } else if (retains_payloads()) {
+    } else if (retains(payload.size())) {
       sample.payload = payload.owned();
     }
   }
@@ -68,8 +68,7 @@ void PublisherCore::publish(const void* message, std::shared_ptr<const void> sha
   // An array that the message only borrows would be gone before a subscription reads it.
   if (size.borrows()) shared = nullptr;
   const Lock lock = take_turn();
-  const bool to_network = !shared || wire::is_latched(entity_.qos) || matched_remotely_ != 0 ||
-                          sender_->has_subscribers();
+  const bool to_network = !shared || matched_remotely_ != 0 || sender_->had_subscribers();
   const bool for_local_readers = !shared && local_->has_inboxes();
   send({.payload = to_network ? encode(message, size, for_local_readers) : Payload(),
         .object = std::move(shared),
@@ -80,7 +79,7 @@ void PublisherCore::publish(const void* message, std::shared_ptr<const void> sha
 
 Payload PublisherCore::encode(const void* message, const cdr::Sizer& size, bool for_local_readers) {
   auto buffer = allocate_shared(size.size());
-  if (!buffer && (for_local_readers || retains_payloads()))
+  if (!buffer && (for_local_readers || retains(size.size())))
     buffer = transport::Buffer::on_heap(size.size());
   if (buffer) {
     cdr::Writer writer(buffer->bytes.data());
@@ -136,7 +135,9 @@ void PublisherCore::check_size(std::size_t size) const {
        size, entity_.name, context_->limits.message_bytes);
 }
 
-bool PublisherCore::retains_payloads() const { return outbox_ || wire::is_latched(entity_.qos); }
+bool PublisherCore::retains(std::size_t size) const {
+  return (outbox_ && !Outbox::copies(size)) || wire::is_latched(entity_.qos);
+}
 
 std::optional<transport::Buffer> PublisherCore::allocate_shared(std::size_t size) const {
   // A history would pin the pool.

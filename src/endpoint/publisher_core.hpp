@@ -40,7 +40,8 @@ class PublisherCore final : public TopicEndpoint {
   Lock take_turn();
   std::optional<transport::Buffer> allocate_shared(std::size_t size) const;
   transport::Buffer allocate(std::size_t size) const;
-  bool retains_payloads() const;
+  /// Whether a payload is still needed after `publish`.
+  bool retains(std::size_t size) const;
   Payload encode(const void* message, const cdr::Sizer& size, bool for_local_readers);
   void send(Sample&& sample, bool to_network);
 

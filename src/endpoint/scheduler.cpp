@@ -35,19 +35,17 @@ Scheduler::~Scheduler() = default;
 
 bool Scheduler::run(SteadyTime deadline, const std::function<bool()>& done) {
   const bool is_timed = deadline != SteadyTime::max();
+  bool is_done = false;
+  const auto check = [&] { is_done = done && done(); };
+  if (check(); is_done) return true;
   Turn turn(*this);
-  for (bool ran = false;;) {
-    if (done) {
-      turn.lock.unlock();
-      if (done()) return true;
-      turn.lock.lock();
-    }
+  for (bool ran = false; !is_done;) {
     // Even with no time at all, work that is ready gets one turn.
     if (take_stop_request() || (is_timed && ran && SteadyClock::now() >= deadline)) return false;
     ran = true;
     enqueue_due_tasks();
     if (!ready_.empty()) {
-      run_next(turn.lock);
+      run_next(turn.lock, check);
       continue;
     }
     const SteadyTime until =
@@ -60,6 +58,7 @@ bool Scheduler::run(SteadyTime deadline, const std::function<bool()>& done) {
     }
     sleeping_ = false;
   }
+  return true;
 }
 
 void Scheduler::run_ready() {
@@ -67,11 +66,12 @@ void Scheduler::run_ready() {
   enqueue_due_tasks();
   std::size_t backlog = 0;
   for (std::size_t turns = ready_.size(); turns != 0 && !ready_.empty(); --turns)
-    backlog += run_next(turn.lock);
-  for (; backlog != 0 && !ready_.empty(); --backlog) run_next(turn.lock);
+    backlog += run_next(turn.lock, [] {});
+  for (; backlog != 0 && !ready_.empty(); --backlog) run_next(turn.lock, [] {});
 }
 
-std::size_t Scheduler::run_next(Lock& lock) {
+template <class Afterwards>
+std::size_t Scheduler::run_next(Lock& lock, Afterwards afterwards) {
   std::shared_ptr<Task> task = std::move(ready_.front());
   ready_.pop_front();
   task->queued_ = false;
@@ -95,6 +95,7 @@ std::size_t Scheduler::run_next(Lock& lock) {
   std::size_t backlog = 0;
   try {
     backlog = task->work_();
+    afterwards();
   } catch (...) {
     finish(true);
     throw;

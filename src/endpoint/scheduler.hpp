@@ -42,8 +42,9 @@ class Scheduler {
   bool take_stop_request();
   void enqueue(std::shared_ptr<Task> task);
   void enqueue_due_tasks();
-  /// Returns the task's backlog.
-  std::size_t run_next(Lock& lock);
+  /// Returns the task's backlog. `afterwards` runs before the lock is taken again.
+  template <class Afterwards>
+  std::size_t run_next(Lock& lock, Afterwards afterwards);
   void wake(Lock& lock);
   void update_descriptor();
 

@@ -51,9 +51,24 @@ class PlainSender final : public Sender {
            status.matching;
   }
 
+  bool had_subscribers() override {
+    if (!declared_) return false;
+    // Only on demand: Zenoh visits every listener whenever anything is declared.
+    std::call_once(listening_, [this] {
+      auto closure = make_closure<z_owned_closure_matching_status_t, const z_matching_status_t*>(
+          [matching = matching_](const z_matching_status_t* status) {
+            *matching = status->matching;
+          });
+      z_publisher_declare_background_matching_listener(publisher_.loan(), closure.move());
+    });
+    return *matching_;
+  }
+
  private:
   Key key_;
   Owned<z_owned_publisher_t> publisher_;
+  std::once_flag listening_;
+  const std::shared_ptr<std::atomic<bool>> matching_ = std::make_shared<std::atomic<bool>>(false);
   std::atomic<bool> declared_{false};
   Connection::WhenOpen opening_;
 };
@@ -87,6 +102,9 @@ class CachingSender final : public Sender {
            ze_advanced_publisher_get_matching_status(publisher_.loan(), &status) == Z_OK &&
            status.matching;
   }
+
+  /// The cache is one.
+  bool had_subscribers() override { return true; }
 
  private:
   struct Message {

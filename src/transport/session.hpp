@@ -53,6 +53,8 @@ class Sender : public Declaration {
   virtual void put(const Payload& payload, Bytes attachment) = 0;
   /// Whether a put would now be routed to another session.
   virtual bool has_subscribers() const = 0;
+  /// The same at no cost, but it may learn of a change a moment late.
+  virtual bool had_subscribers() = 0;
 };
 
 /// A Zenoh session. While no router has answered it may not be open yet: declarations are then made
