@@ -99,12 +99,24 @@ class Report:
 
 
 class MarkdownReport(Report):
+    """Waits for the end, because a reader wants the summary first."""
+
+    def show_result(self, result: Result) -> None:
+        pass
+
+    def finish(self) -> None:
+        super().finish()
+        print()
+        self.show_heading(self.RESULT_COLUMNS)
+        for result in self.results:
+            self.show_cells(result_cells(result))
+
     def show_heading(self, columns: tuple[str, ...]) -> None:
         super().show_heading(columns)
         print("|---" * len(columns) + "|")
 
     def show_cells(self, cells: list[str]) -> None:
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"| {' | '.join(cells)} |")
 
 
 class JsonReport(Report):
