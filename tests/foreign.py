@@ -7,8 +7,9 @@ import time
 
 import xxhash
 import zenoh
-from harness import wait_until
 from rosbags.typesys import Stores, get_typestore
+
+from harness import wait_until
 
 TYPES = get_typestore(Stores.ROS2_JAZZY)
 DEFAULT_QOS = "::,10:,:,:,,"

@@ -66,6 +66,18 @@ def write_files(folder, files):
     return folder
 
 
+def unread_bytes(process):
+    """What waits in the process's TCP sockets."""
+    folder = Path("/proc") / str(process.popen.pid)
+    own = {os.readlink(descriptor) for descriptor in (folder / "fd").iterdir()}
+    rows = [
+        line.split()
+        for table in (folder / "net").glob("tcp*")
+        for line in table.read_text().splitlines()[1:]
+    ]
+    return sum(int(row[4].split(":")[1], 16) for row in rows if f"socket:[{row[9]}]" in own)
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
@@ -151,7 +163,10 @@ class Process:
         try:
             yield
         finally:
-            self.popen.send_signal(signal.SIGCONT)
+            self.thaw()
+
+    def thaw(self):
+        self.popen.send_signal(signal.SIGCONT)
 
 
 class Router(Process):

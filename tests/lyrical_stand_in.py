@@ -1,6 +1,7 @@
 """Publishes a buffer type as Lyrical's rmw_zenoh 0.10.5 does: only for the tokens that it saw."""
 
 import zenoh
+
 from foreign import DEFAULT_QOS, attachment, gid_of
 from harness import wait_until
 

@@ -19,7 +19,7 @@ async def install_environment(manifest: Path, prefix: Path) -> None:
         environment["channels"], packages, virtual_packages=VirtualPackage.detect()
     )
     await install(records, prefix, show_progress=sys.stderr.isatty())
-    pip = [prefix / "bin" / "python", "-I", "-m", "pip"]
+    pip = [str(prefix / "bin" / "python"), "-I", "-m", "pip"]
     subprocess.run([*pip, "install", "--quiet", "--root-user-action=ignore", *wheels], check=True)
 
 

@@ -10,22 +10,36 @@
 namespace rozen::cli {
 namespace {
 
+/// CLI11 would read `010` as 8, and an empty string as if the option were not given.
+template <class Number>
+CLI::Option* add_to(CLI::App& app, const std::string& name, std::optional<Number>* target,
+                    const std::string& help) {
+  constexpr bool is_whole = std::is_integral_v<Number>;
+  const auto read = [name, target](const std::string& text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool in_range = is_whole || (value >= Number{} && static_cast<double>(value) <= 1e9);
+    if (error != std::errc{} || end != text.data() + text.size() || !in_range) {
+      fail(ErrorCode::InvalidArgument, "{} takes {}, not '{}'", name,
+           is_whole ? "a whole number from 0 up" : "a number from 0 to 1e9", text);
+    }
+    *target = value;
+  };
+  return app.add_option_function<std::string>(name, read, help)
+      ->type_name(is_whole ? "N" : "NUMBER");
+}
+
+template <class Text>
+CLI::Option* add_to(CLI::App& app, const std::string& name, Text* target, const std::string& help) {
+  return app.add_option(name, *target, help);
+}
+
 CLI::Option* add(CLI::App& app, const std::string& name, Command::Target target,
                  const std::string& help) {
   CLI::Option* option =
-      std::visit([&](auto* value) { return app.add_option(name, *value, help); }, target);
+      std::visit([&](auto* value) { return add_to(app, name, value, help); }, target);
   // So that `--connect HOST topic list` does not take three hosts.
   if (name.starts_with('-')) option->allow_extra_args(false);
-  if (std::holds_alternative<std::optional<double>*>(target)) {
-    option->type_name("NUMBER")->check([](const std::string& text) {
-      const double value = std::strtod(text.c_str(), nullptr);
-      return value >= 0 && value <= 1e9 ? "" : "must be a number from 0 to 1e9";
-    });
-  } else if (std::holds_alternative<std::optional<std::size_t>*>(target)) {
-    option->type_name("N")->check([](const std::string& text) {
-      return parse_integer<std::size_t>(text) ? "" : "must be a whole number from 0 up";
-    });
-  }
   return option;
 }
 

@@ -41,6 +41,10 @@ inspect::QosChoice qos_of(const Arguments& arguments) {
 void check_usage(const Arguments& arguments) {
   if (arguments.once && arguments.times)
     fail(ErrorCode::InvalidArgument, "give --once or --times, not both");
+  // An unset shell variable would otherwise send a command of all zeros.
+  if (arguments.values.empty())
+    fail(ErrorCode::InvalidArgument,
+         "the values are empty: write '{{}}' for a message of defaults");
   // Taking 0 for "no limit" would repeat a command that was meant not to be sent.
   if (arguments.times == 0U) fail(ErrorCode::InvalidArgument, "--times must be 1 or more");
   if (arguments.rate.value_or(1) < 1e-6) fail(ErrorCode::InvalidArgument, "--rate must be above 0");
@@ -74,14 +78,25 @@ Exit publish(const Arguments& arguments, const Common& common) {
   std::size_t sent = 0;
   const std::size_t print_every = arguments.print_every.value_or(1);
   const auto send = [&] {
+    if (!context.connected()) {
+      if (times) fail(ErrorCode::NoRouter, "lost the router after {} of {} messages", sent, *times);
+      return;
+    }
     const std::string message = publisher.publish();
     if (++sent; print_every == 0 || sent % print_every != 0) return;
-    print_line(common.json ? message : formatted("publishing #{}: {}", sent, message));
+    try {
+      print_line(common.json ? message : formatted("publishing #{}: {}", sent, message));
+    } catch (const OutputClosed&) {
+      // The messages that were asked for go out whether or not anyone reads about them.
+      if (!times) throw;
+    }
   };
   send();
   Timer repeat = inspector.node().timer(duration_of(1 / arguments.rate.value_or(1)), send);
   const bool complete = context.spin_until([&] { return sent == times; });
   repeat.close();
+  if (times && !complete)
+    fail(ErrorCode::Closed, "interrupted after {} of {} messages", sent, *times);
   if (complete && arguments.keep_alive) context.spin_for(duration_of(arguments.keep_alive));
   return Exit::Done;
 }

@@ -10,7 +10,14 @@ namespace endpoint {
 class Closable {
  public:
   virtual ~Closable() = default;
-  /// From any thread, any number of times.
+  // From any thread, any number of times. A parent takes all its children through each step before
+  // the next, so that a callback which is still running finds the other handles open.
+
+  /// Ends the waits that a callback may be in.
+  virtual void interrupt() noexcept {}
+  /// Waits for a running callback, and starts no other.
+  virtual void stop_callbacks() noexcept {}
+  /// All three steps.
   virtual void close() noexcept = 0;
 };
 

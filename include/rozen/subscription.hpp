@@ -22,8 +22,9 @@ struct SubscriptionOptions {
   bool ignore_local = false;
   /// Log each publisher whose type or QoS does not fit. `on_event` hears of them either way.
   bool warn_of_mismatches = true;
-  /// Keep-all only: with this many bytes waiting to be read, it asks its publishers to wait.
-  std::size_t queue_bytes = std::size_t{32} << 20;
+  /// With this many bytes waiting to be read, keep-all asks its publishers to wait, and keep-last
+  /// drops the oldest. By default 32 MiB for the first, and no bound but the depth for the second.
+  std::optional<std::size_t> queue_bytes{};
   /// Keep-all only: a publisher that goes on sending is held up this long, and then what arrives is
   /// dropped and counted. The default is under the 5 s after which a router closes the link.
   Duration max_blocking_time = std::chrono::seconds(4);

@@ -23,13 +23,18 @@ void Children::add(const std::shared_ptr<Closable>& child) {
 }
 
 void Children::close_all() {
+  for (const auto step : {&Closable::interrupt, &Closable::stop_callbacks, &Closable::close})
+    take_through(step);
+}
+
+void Children::take_through(void (Closable::*step)() noexcept) {
   std::unique_lock lock(mutex_);
   closed_ = true;
   // A copy, so that a second closer also waits for every callback.
   const auto children = children_;
   lock.unlock();
   for (auto known = children.rbegin(); known != children.rend(); ++known) {
-    if (const auto child = known->lock()) child->close();
+    if (const auto child = known->lock()) ((*child).*step)();
   }
 }
 

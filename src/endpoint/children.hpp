@@ -14,7 +14,9 @@ class Children {
   /// If the parent has closed meanwhile, closes the child and throws `Closed`.
   void add(const std::shared_ptr<Closable>& child);
 
-  /// Newest first.
+  /// Takes each through one step of closing, newest first.
+  void take_through(void (Closable::*step)() noexcept);
+  /// All steps.
   void close_all();
 
  private:

@@ -48,21 +48,22 @@ ContextCore::ContextCore(const Options& options)
       registry(registry_options_of(options)),
       graph(std::make_shared<graph::Cache>(format)),
       session(options) {
-  // Our own entities enter the graph directly. Zenoh's echo of them may come late, after they left.
-  token_watch_ = session.watch_tokens(
-      format.token_pattern(domain),
-      [cache = graph, own = formatted("/{}/", session.id())](std::string_view token, bool alive) {
-        if (token.find(own) == std::string_view::npos) cache->apply(token, alive);
-      });
+  token_watch_ =
+      session.watch_tokens(format.token_pattern(domain),
+                           // Our own entities enter the graph directly. Zenoh's echo of them may
+                           // come after they have left.
+                           [cache = graph, own = session.id()](std::string_view token, bool alive) {
+                             cache->apply(token, alive, own);
+                           });
 }
 
 ContextCore::~ContextCore() { close(); }
 
 void ContextCore::close() noexcept {
+  graph->close();
   nodes.close_all();
   executor.scheduler()->shut_down();
   background_->shut_down();
-  graph->close();
   session.close();
 }
 

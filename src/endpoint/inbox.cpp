@@ -29,7 +29,9 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
   if (is_keep_all()) {
     // A lossless publisher of this context has waited for room already.
     if (route != Route::LocalLossless && !make_room(lock, may_block)) return;
-  } else if (samples_.size() == settings_.qos.depth) {
+  }
+  while (!is_keep_all() && !samples_.empty() &&
+         (samples_.size() == settings_.qos.depth || bytes_ > settings_.queue_bytes)) {
     ++statistics_.dropped;
     displaced = samples_.pop();
     bytes_ -= footprint(displaced);
@@ -45,13 +47,13 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
 }
 
 bool Inbox::make_room(Lock& lock, bool may_block) {
-  const auto has_room = [&] {
-    return bytes_ < headroom_bytes || bytes_ - headroom_bytes < settings_.queue_bytes;
-  };
-  if (has_room()) return true;
+  const auto excess = [&] { return bytes_ - std::min(bytes_, settings_.queue_bytes); };
+  if (excess() < headroom_bytes) return true;
   if (may_block && wire::is_reliable(settings_.qos) && !gave_up_blocking_) {
-    gave_up_blocking_ = !room_freed_.wait_until(lock, deadline_after(settings_.max_blocking_time),
-                                                [&] { return has_room() || closed_; });
+    // Waiting for one place at a time would let a slow reader hold the link for ever.
+    gave_up_blocking_ =
+        !room_freed_.wait_until(lock, deadline_after(settings_.max_blocking_time),
+                                [&] { return excess() < headroom_bytes / 2 || closed_; });
     if (closed_) return false;
     if (!gave_up_blocking_) return true;
   }

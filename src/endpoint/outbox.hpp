@@ -23,6 +23,7 @@ class Outbox {
   Outbox(const Outbox&) = delete;
   ~Outbox() { close(Duration::zero()); }
 
+  bool is_behind() const { return state_->bytes > queue_bytes_ / 2; }
   /// False on timeout, or if the outbox closes.
   bool wait_for_room(Duration timeout);
   /// Whether `push` copies a payload of that size. A larger one must have an owner.

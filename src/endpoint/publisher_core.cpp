@@ -29,10 +29,11 @@ std::shared_ptr<PublisherCore> PublisherCore::open(const EndpointRequest& reques
   ContextCore& context = *self->context_;
   const Qos& qos = self->entity_.qos;
   context.identify(self->entity_);
-  self->sender_ = context.session.declare_sender(
-      self->key_, {.reliable = wire::is_reliable(qos),
-                   .lane = lane_for(qos, self->layout_.get()),
-                   .history = wire::is_latched(qos) ? qos.depth : 0});
+  self->sender_ =
+      context.session.declare_sender(self->key_, {.reliable = wire::is_reliable(qos),
+                                                  .lane = lane_for(qos, self->layout_.get()),
+                                                  .history = wire::is_latched(qos) ? qos.depth : 0,
+                                                  .lifespan = qos.lifespan});
   if (wire::is_lossless(qos))
     self->outbox_.emplace(context, self->key_, self->sender_, self->queue_bytes_);
   if (wire::is_finite(qos.lease))
@@ -184,7 +185,7 @@ bool PublisherCore::wait_for_subscribers(std::size_t count, Duration timeout) co
       return true;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    if (closed_ || SteadyClock::now() >= deadline) break;
+    if (SteadyClock::now() >= deadline) break;
   }
   return false;
 }
@@ -196,7 +197,13 @@ void PublisherCore::assert_liveliness() {
 }
 
 void PublisherCore::on_neighbour(const Entity& other, bool present, bool matches) {
-  if (matches && !present && other.session != entity_.session) context_->session.subscriber_left();
+  if (!matches || present || other.session == entity_.session) return;
+  context_->session.subscriber_left();
+  // A router cuts off a subscriber that blocks it, and then nothing waits for that one any more.
+  if (outbox_ && outbox_->is_behind()) {
+    warn("{} left {} while messages were waiting to be sent, and does not get them", other.node(),
+         entity_.name);
+  }
 }
 
 void PublisherCore::release() {

@@ -7,6 +7,13 @@
 
 namespace rozen::endpoint {
 
+namespace {
+
+/// The one that this thread is running, if any.
+thread_local Scheduler* current = nullptr;
+
+}  // namespace
+
 /// One thread's stay inside the scheduler.
 class Scheduler::Turn {
  public:
@@ -16,10 +23,12 @@ class Scheduler::Turn {
            "this executor is already spinning, on another thread or around this callback");
     }
     scheduler.runner_ = std::this_thread::get_id();
+    outer_ = std::exchange(current, &scheduler);
   }
   Turn(const Turn&) = delete;
   ~Turn() {
     if (!lock) lock.lock();
+    current = outer_;
     scheduler_.runner_ = {};
     scheduler_.update_descriptor();
   }
@@ -28,6 +37,34 @@ class Scheduler::Turn {
 
  private:
   Scheduler& scheduler_;
+  Scheduler* outer_ = nullptr;
+};
+
+/// Notes that this thread's task waits for another scheduler's, unless that would close a circle.
+class Scheduler::Awaiting {
+ public:
+  explicit Awaiting(const Scheduler& other) {
+    const std::lock_guard lock(mutex());
+    const Scheduler* link = &other;
+    while (link != nullptr && link != current) link = link->awaited_;
+    is_safe_ = link == nullptr;
+    if (current != nullptr && is_safe_) current->awaited_ = &other;
+  }
+  Awaiting(const Awaiting&) = delete;
+  ~Awaiting() {
+    const std::lock_guard lock(mutex());
+    if (current != nullptr) current->awaited_ = nullptr;
+  }
+
+  bool is_safe() const { return is_safe_; }
+
+ private:
+  static std::mutex& mutex() {
+    static std::mutex instance;
+    return instance;
+  }
+
+  bool is_safe_;
 };
 
 Scheduler::Scheduler() = default;
@@ -41,7 +78,10 @@ bool Scheduler::run(SteadyTime deadline, const std::function<bool()>& done) {
   Turn turn(*this);
   for (bool ran = false; !is_done;) {
     // Even with no time at all, work that is ready gets one turn.
-    if (take_stop_request() || (is_timed && ran && SteadyClock::now() >= deadline)) return false;
+    if (take_stop_request() || (is_timed && ran && SteadyClock::now() >= deadline)) {
+      turn.lock.unlock();
+      return done && done();
+    }
     ran = true;
     enqueue_due_tasks();
     if (!ready_.empty()) {
@@ -189,7 +229,9 @@ void Task::cancel() {
   if (scheduler_->running_ != this) {
     work.swap(work_);
   } else if (scheduler_->runner_ != std::this_thread::get_id()) {
-    scheduler_->task_ended_.wait(lock, [&] { return scheduler_->running_ != this; });
+    const Scheduler::Awaiting awaiting(*scheduler_);
+    if (awaiting.is_safe())
+      scheduler_->task_ended_.wait(lock, [&] { return scheduler_->running_ != this; });
   }
 }
 

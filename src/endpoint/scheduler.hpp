@@ -36,6 +36,7 @@ class Scheduler {
  private:
   friend class Task;
   class Turn;
+  class Awaiting;
   using Lock = std::unique_lock<std::mutex>;
   using Agenda = std::multimap<SteadyTime, std::shared_ptr<Task>>;
 
@@ -55,6 +56,7 @@ class Scheduler {
   Agenda agenda_;
   const Task* running_ = nullptr;
   std::thread::id runner_;
+  const Scheduler* awaited_ = nullptr;  // Whose task the running one waits for.
   bool sleeping_ = false;
   bool stop_requested_ = false;
   bool shut_down_ = false;
@@ -78,7 +80,7 @@ class Task : public std::enable_shared_from_this<Task> {
   /// Posts at `time`, unless it is already due earlier.
   void post_at(SteadyTime time);
 
-  /// Waits for the work to end, unless this is called from it. It never starts again.
+  /// Waits for the work to end, unless that is waiting for the caller. It never starts again.
   void cancel();
 
  private:

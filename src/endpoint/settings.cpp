@@ -67,10 +67,11 @@ Options Options::from_args(int argc, const char* const* argv) {
       options.distro = parse_distro(value());
     } else if (name == "--interfaces") {
       options.interfaces.push_back(value());
-    } else if (name == "--ros-args" && i + 1 < argc && std::string_view(argv[i + 1]) != "--") {
+    } else if (argument.find(":=") != std::string_view::npos ||
+               (name == "--ros-args" && i + 1 < argc && std::string_view(argv[i + 1]) != "--")) {
       // Passing over a remapping would send commands to the wrong topic.
-      fail(ErrorCode::InvalidArgument, "--ros-args is not supported: '{}' would have no effect",
-           argv[i + 1]);
+      fail(ErrorCode::InvalidArgument, "ROS arguments are not supported: '{}' would have no effect",
+           argument);
     }
   }
   return options;

@@ -2,10 +2,13 @@
 
 #include <semaphore.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <mutex>
 #include <thread>
+
+#include "support/clock.hpp"
 
 namespace rozen::endpoint {
 namespace {
@@ -24,6 +27,7 @@ struct Relay {
   }
 
   sem_t signalled{};
+  std::atomic<SteadyTime> first_signal;
   std::mutex mutex;
   std::list<std::function<void()>> callbacks;
   struct sigaction previous_interrupt{};
@@ -43,7 +47,16 @@ StopSignal::StopSignal(std::function<void()> on_signal) {
   if (relay().callbacks.size() > 1) return;
   struct sigaction action{};
   action.sa_flags = SA_RESTART;
-  action.sa_handler = [](int) {
+  relay().first_signal = SteadyTime::max();
+  action.sa_handler = [](int number) {
+    // Launchers send two at once, but one that comes later means that the stop is stuck.
+    const SteadyTime now = SteadyClock::now();
+    SteadyTime first = SteadyTime::max();
+    if (!relay().first_signal.compare_exchange_strong(first, now) &&
+        now - first > std::chrono::seconds(1)) {
+      std::signal(number, SIG_DFL);
+      std::raise(number);
+    }
     const int saved = errno;
     sem_post(&relay().signalled);
     errno = saved;

@@ -6,7 +6,7 @@
 namespace rozen::endpoint {
 
 /// While one of these exists, SIGINT and SIGTERM call back, on a thread of their own, in place of
-/// ending the process.
+/// ending the process. Another signal, a second or more after the first, does end it.
 class StopSignal {
  public:
   explicit StopSignal(std::function<void()> on_signal);

@@ -10,7 +10,16 @@
 
 namespace rozen::endpoint {
 
+namespace {
+
 using Statistics = SubscriptionStatistics;
+
+std::size_t default_queue_bytes(const Qos& qos) {
+  return qos.history == History::KeepAll ? std::size_t{32} << 20
+                                         : std::numeric_limits<std::size_t>::max();
+}
+
+}  // namespace
 
 SubscriptionCore::SubscriptionCore(const EndpointRequest& request, bool has_callback,
                                    SubscriptionOptions& options)
@@ -18,9 +27,11 @@ SubscriptionCore::SubscriptionCore(const EndpointRequest& request, bool has_call
                     options.warn_of_mismatches),
       ignore_local_(options.ignore_local),
       callback_task_(has_callback ? std::make_shared<Task>(request.scheduler) : nullptr),
-      inbox_(std::make_shared<Inbox>(Inbox::Settings{entity_.name, entity_.qos, options.queue_bytes,
-                                                     options.max_blocking_time, callback_task_},
-                                     static_cast<Inbox::Observer&>(*this))),
+      inbox_(std::make_shared<Inbox>(
+          Inbox::Settings{entity_.name, entity_.qos,
+                          options.queue_bytes.value_or(default_queue_bytes(entity_.qos)),
+                          options.max_blocking_time, callback_task_},
+          static_cast<Inbox::Observer&>(*this))),
       local_(context_->local_topic(key_)),
       any_lifespan_(wire::is_finite(entity_.qos.lifespan)) {}
 
@@ -216,8 +227,13 @@ void SubscriptionCore::do_upkeep() {
   }
 }
 
-void SubscriptionCore::stop_callbacks() {
+void SubscriptionCore::interrupt() noexcept {
+  TopicEndpoint::interrupt();
   inbox_->close();
+}
+
+void SubscriptionCore::stop_callbacks() noexcept {
+  TopicEndpoint::stop_callbacks();
   if (callback_task_) callback_task_->cancel();
 }
 

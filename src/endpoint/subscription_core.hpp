@@ -16,6 +16,9 @@ class SubscriptionCore final : public TopicEndpoint, Inbox::Observer {
   SubscriptionCore(const EndpointRequest& request, bool has_callback, SubscriptionOptions& options);
   ~SubscriptionCore() override { close(); }
 
+  void interrupt() noexcept override;
+  void stop_callbacks() noexcept override;
+
   std::optional<Sample> receive(Duration timeout);
   std::optional<Sample> latest();
   SubscriptionStatistics statistics() const { return inbox_->statistics(); }
@@ -35,7 +38,7 @@ class SubscriptionCore final : public TopicEndpoint, Inbox::Observer {
 
   void on_neighbour(const Entity& other, bool present, bool matches) override;
   bool ignores(const Entity& other) const override;
-  void stop_callbacks() override;
+
   void release() override;
 
   void on_arrival(const Gid& publisher) override;

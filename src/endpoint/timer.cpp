@@ -1,24 +1,16 @@
 #include "endpoint/timer.hpp"
 
+#include "endpoint/task_handle.hpp"
 #include "support/report.hpp"
 
 namespace rozen::endpoint {
-namespace {
-
-struct TimerCore final : Closable {
-  void close() noexcept override { task->cancel(); }
-  std::shared_ptr<Task> task;
-};
-
-}  // namespace
 
 std::shared_ptr<Closable> start_timer(std::shared_ptr<Task> task, Duration period,
                                       std::function<void()> callback) {
   if (period <= Duration::zero() || !callback) {
     fail(ErrorCode::InvalidArgument, "a timer needs a positive period and a callback");
   }
-  auto timer = std::make_shared<TimerCore>();
-  timer->task = std::move(task);
+  auto timer = std::make_shared<TaskHandle>(std::move(task));
   const SteadyTime first = deadline_after(period);
   timer->task->start(
       [&self = *timer->task, period, due = first, callback = std::move(callback)]() mutable {

@@ -117,15 +117,19 @@ void TopicEndpoint::report_mismatches(const Entity& other) {
 
 bool TopicEndpoint::wait_for_matches(std::size_t count, Duration timeout) const {
   check_open();
-  // Closing takes our token out of the graph, which ends the wait.
-  return context_->graph->wait_until([&] { return closed_ || matched_ >= count; }, timeout) &&
-         !closed_;
+
+  return context_->graph->wait_until([&] { return interrupted_ || matched_ >= count; }, timeout) &&
+         !interrupted_;
+}
+
+void TopicEndpoint::interrupt() noexcept {
+  if (!interrupted_.exchange(true)) context_->graph->wake();
 }
 
 void TopicEndpoint::close() noexcept {
-  closed_ = true;
+  interrupt();
   stop_callbacks();
-  events_.close();
+  closed_ = true;
   std::call_once(released_, [&] {
     release();
     if (deadline_) deadline_->stop();

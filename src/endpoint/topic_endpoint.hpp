@@ -28,6 +28,8 @@ class TopicEndpoint : public Closable {
   const Entity& entity() const { return entity_; }
   std::size_t matched() const { return matched_; }
 
+  void interrupt() noexcept override;
+  void stop_callbacks() noexcept override { events_.close(); }
   void close() noexcept final;
   /// Throws `Closed`.
   void check_open() const {
@@ -46,8 +48,7 @@ class TopicEndpoint : public Closable {
   virtual void on_neighbour(const Entity& other, bool present, bool matches) = 0;
   /// Whether an endpoint of the opposite kind is to be treated as absent.
   virtual bool ignores(const Entity& /*other*/) const { return false; }
-  /// Ends the endpoint's callbacks. Every closer calls it, so that each waits for them.
-  virtual void stop_callbacks() {}
+
   /// Called once, after the callbacks have stopped and before the token goes.
   virtual void release() = 0;
 
@@ -73,6 +74,7 @@ class TopicEndpoint : public Closable {
   [[noreturn]] void throw_closed() const;
 
   const bool warn_of_mismatches_;
+  std::atomic<bool> interrupted_{false};
   std::atomic<std::size_t> matched_{0};
   std::optional<Watchdog> deadline_;
   graph::Cache::Listening listening_;

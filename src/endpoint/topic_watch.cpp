@@ -1,27 +1,20 @@
 #include "endpoint/topic_watch.hpp"
 
+#include "endpoint/task_handle.hpp"
+
 namespace rozen::endpoint {
-namespace {
-
-struct TopicWatch final : Closable {
-  void close() noexcept override { task->cancel(); }
-  std::shared_ptr<Task> task;
-  graph::Cache::Listening listening;
-};
-
-}  // namespace
 
 std::shared_ptr<Closable> start_topic_watch(std::shared_ptr<Task> task, graph::Cache& graph,
                                             const std::string& name,
                                             std::function<void()> callback) {
-  auto watch = std::make_shared<TopicWatch>();
-  watch->listening = graph.listen(name, [task](const Entity&, bool) { task->post(); });
-  task->post();
-  task->start([callback = std::move(callback)] {
+  auto watch = std::make_shared<TaskHandle>(std::move(task));
+  watch->trigger = graph.listen(name, [task = watch->task](const Entity&, bool) { task->post(); });
+  watch->task->post();
+  watch->task->start([callback = std::move(callback)] {
     callback();
     return 0;
   });
-  watch->task = std::move(task);
+
   return watch;
 }
 

@@ -27,8 +27,9 @@ std::vector<Entity> values_of(const Map& entities) {
 
 }  // namespace
 
-void Cache::apply(std::string_view token, bool alive) {
+void Cache::apply(std::string_view token, bool alive, std::string_view ignored_session) {
   const auto entity = format_.parse_token(token);
+  if (entity && entity->session == ignored_session) return;
   const std::lock_guard lock(mutex_);
   if (!entity) {
     if (!alive) return;
@@ -55,6 +56,12 @@ void Cache::apply_to_endpoints(std::string_view token, const Entity& endpoint, b
 
 void Cache::forget_if_unused(Names::iterator name) {
   if (name->second.endpoints.empty() && name->second.listeners.empty()) names_.erase(name);
+}
+
+void Cache::wake() {
+  const std::lock_guard lock(mutex_);
+  ++changes_;
+  changed_.notify_all();
 }
 
 void Cache::close() {

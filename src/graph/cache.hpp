@@ -26,7 +26,9 @@ class Cache : public std::enable_shared_from_this<Cache> {
 
   explicit Cache(const wire::KeyFormat& format) : format_(format) {}
 
-  void apply(std::string_view token, bool alive);
+  void apply(std::string_view token, bool alive, std::string_view ignored_session = {});
+  /// Has every wait test its condition again.
+  void wake();
   /// Ends all waits.
   void close();
 

@@ -12,9 +12,9 @@ namespace rozen::inspect {
 namespace {
 
 /// The most that all publishers offer. Keep-last, since a slow observer must not push back.
-Qos qos_for(const Type& layout, const std::vector<Entity>& publishers) {
+Qos qos_for(const std::vector<Entity>& publishers) {
   const auto all = [&](auto has) { return std::ranges::all_of(publishers, has, &Entity::qos); };
-  Qos qos{.depth = wire::holds_buffer(layout) ? 30U : 10000U};
+  Qos qos{.depth = 10000};
   if (!all(wire::is_reliable)) qos.reliability = Reliability::BestEffort;
   if (!publishers.empty() && all(wire::is_latched)) qos.durability = Durability::TransientLocal;
   return qos;
@@ -75,7 +75,7 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
 
 void Tap::subscribe(const TopicType& type, const std::vector<Entity>& publishers) {
   const Variant variant(type.name, type.hash);
-  const Qos qos = qos_for(*type.layout, publishers);
+  const Qos qos = qos_for(publishers);
   if (const auto current = subscriptions_.find(variant); current != subscriptions_.end()) {
     // Starting again could repeat or skip a message, so it takes a reason.
     const bool latched = wire::is_latched(current->second.entity().qos);
@@ -90,7 +90,7 @@ void Tap::subscribe(const TopicType& type, const std::vector<Entity>& publishers
       [this, variant, codec = TextCodec(type.layout, inspector_.limits())](const Sample& sample) {
         on_sample(variant, sample, codec);
       },
-      {.qos = qos, .warn_of_mismatches = false});
+      {.qos = qos, .warn_of_mismatches = false, .queue_bytes = std::size_t{64} << 20});
 }
 
 void Tap::on_sample(const Variant& variant, const Sample& sample, const TextCodec& codec) {

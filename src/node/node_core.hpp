@@ -11,6 +11,8 @@ class NodeCore final : public endpoint::Closable {
   NodeCore(std::shared_ptr<endpoint::ContextCore> shared, std::string_view name,
            const NodeOptions& options);
 
+  void interrupt() noexcept override { children_.take_through(&Closable::interrupt); }
+  void stop_callbacks() noexcept override { children_.take_through(&Closable::stop_callbacks); }
   void close() noexcept override;
 
   std::string resolve(std::string_view topic) const;

@@ -13,37 +13,6 @@ namespace {
 // copied.
 constexpr std::size_t largest_copied_payload = std::size_t{32} << 10;
 
-using Release = void (*)(void* data, void* context);
-
-/// Zenoh calls `release` with `context()` once for each slice.
-template <class MakeContext>
-Owned<z_owned_bytes_t> wrap(const Payload& payload, Release release, MakeContext context) {
-  Owned<z_owned_bytes_t> bytes;
-  if (const z_loaned_shm_t* chunk = SharedMemoryPool::chunk_of(payload)) {
-    Owned<z_owned_shm_t> clone;
-    z_shm_clone(clone.out(), chunk);
-    z_bytes_from_shm(bytes.out(), clone.move());
-    return bytes;
-  }
-  const auto wrap_slice = [&](Bytes slice) {
-    if (slice.empty()) return z_bytes_empty(bytes.out());
-    z_bytes_from_buf(bytes.out(), const_cast<std::uint8_t*>(slice.data()), slice.size(), release,
-                     context());
-  };
-  if (payload.slices().size() == 1) {
-    wrap_slice(payload.slices().front());
-    return bytes;
-  }
-  Owned<z_owned_bytes_writer_t> writer;
-  z_bytes_writer_empty(writer.out());
-  for (const Bytes slice : payload.slices()) {
-    wrap_slice(slice);
-    z_bytes_writer_append(writer.loan_mut(), bytes.move());
-  }
-  z_bytes_writer_finish(writer.move(), bytes.out());
-  return bytes;
-}
-
 std::size_t copy_out(const z_loaned_bytes_t* bytes, std::span<std::uint8_t> destination) {
   z_bytes_reader_t reader = z_bytes_get_reader(bytes);
   return z_bytes_reader_read(&reader, destination.data(), destination.size());
@@ -77,21 +46,37 @@ Lender::~Lender() {
   }
 }
 
-Owned<z_owned_bytes_t> Lender::lend(const Payload& payload) {
-  const Release release = [](void*, void* outstanding) {
+Owned<z_owned_bytes_t> Lender::lend_slice(Bytes slice) {
+  Owned<z_owned_bytes_t> bytes;
+  if (slice.empty()) {
+    z_bytes_empty(bytes.out());
+    return bytes;
+  }
+  const auto release = [](void*, void* outstanding) {
     static_cast<std::atomic<int>*>(outstanding)->fetch_sub(1, std::memory_order_release);
   };
-  return wrap(payload, release, [&] {
-    outstanding_.fetch_add(1, std::memory_order_relaxed);
-    return &outstanding_;
-  });
+  outstanding_.fetch_add(1, std::memory_order_relaxed);
+  z_bytes_from_buf(bytes.out(), const_cast<std::uint8_t*>(slice.data()), slice.size(), release,
+                   &outstanding_);
+  return bytes;
 }
 
-Owned<z_owned_bytes_t> give(const Payload& payload) {
-  using Owner = std::shared_ptr<const void>;
-  const Payload owned = payload.owned();
-  const Release release = [](void*, void* owner) { delete static_cast<Owner*>(owner); };
-  return wrap(owned, release, [&] { return new Owner(owned.owner()); });
+Owned<z_owned_bytes_t> Lender::lend(const Payload& payload) {
+  const z_loaned_shm_t* chunk = SharedMemoryPool::chunk_of(payload);
+  if (chunk == nullptr && payload.slices().size() == 1) return lend_slice(payload.slices().front());
+  Owned<z_owned_bytes_t> bytes;
+  if (chunk != nullptr) {
+    Owned<z_owned_shm_t> clone;
+    z_shm_clone(clone.out(), chunk);
+    z_bytes_from_shm(bytes.out(), clone.move());
+    return bytes;
+  }
+  Owned<z_owned_bytes_writer_t> writer;
+  z_bytes_writer_empty(writer.out());
+  for (const Bytes slice : payload.slices())
+    z_bytes_writer_append(writer.loan_mut(), lend_slice(slice).move());
+  z_bytes_writer_finish(writer.move(), bytes.out());
+  return bytes;
 }
 
 void deliver(const z_loaned_sample_t* sample, const SampleHandler& handler) {

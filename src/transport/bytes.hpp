@@ -20,11 +20,10 @@ class Lender {
   Owned<z_owned_bytes_t> lend(const Payload& payload);
 
  private:
+  Owned<z_owned_bytes_t> lend_slice(Bytes slice);
+
   std::atomic<int> outstanding_{0};
 };
-
-/// Bytes that Zenoh may keep.
-Owned<z_owned_bytes_t> give(const Payload& payload);
 
 void deliver(const z_loaned_sample_t* sample, const SampleHandler& handler);
 

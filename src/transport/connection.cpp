@@ -50,7 +50,7 @@ std::vector<std::string> requested_endpoints(const Options& options) {
 }  // namespace
 
 void close_session(SharedSession session) {
-  if (!session || process_is_exiting()) return;
+  if (!session) return;
   // Zenoh's own timeout does not end a close that waits behind a blocked put.
   std::packaged_task close([session = std::move(session)] {
     z_close_options_t options;
@@ -167,14 +167,21 @@ bool Connection::try_open(Patience patience) {
   }
   auto session = mode_ == Mode::Client ? open_client(config_, patience) : config_.open();
   if (!session && mode_ == Mode::Client) return false;
+  if (!session && pool_) {
+    warn("using the network in place of shared memory: {}", last_error());
+    pool_->disable();
+    config_.set("transport/shared_memory/enabled", "false");
+    session = config_.open();
+  }
   if (!session) fail(ErrorCode::Transport, "cannot open a Zenoh session: {}", last_error());
-  debug("session {} is a {}", id_, mode_ == Mode::Client ? "client" : "peer");
+  debug("session {} is a {}, with shared memory {}", id_, mode_ == Mode::Client ? "client" : "peer",
+        pool_ ? "on" : "off");
   adopt(std::move(session));
   return true;
 }
 
 void Connection::keep_trying() try {
-  while (!*closed_ && !process_is_exiting() && !try_open(Patience::Background)) {
+  while (!*closed_ && !try_open(Patience::Background)) {
     std::this_thread::sleep_for(retry_period);
   }
 } catch (const Error& error) {
@@ -232,6 +239,7 @@ void Connection::close() {
     const std::lock_guard lock(mutex_);
     if (closed_->exchange(true)) return;
   }
+  if (pool_) pool_->await_receivers();
   close_session(session_);
 }
 

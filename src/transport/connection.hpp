@@ -45,6 +45,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Mode mode() const { return mode_; }
   SharedMemoryPool* pool() { return pool_.get(); }
 
+  /// See `Outlet`.
+  const std::shared_ptr<std::atomic<bool>> has_lossless =
+      std::make_shared<std::atomic<bool>>(false);
+
  private:
   enum class Patience { First, Background };
 

@@ -47,7 +47,8 @@ Mode Session::mode() const { return connection_->mode(); }
 
 std::unique_ptr<Sender> Session::declare_sender(std::string_view key,
                                                 const SenderOptions& options) {
-  return make_sender(connection_, key, options);
+  return (options.history == 0 ? make_plain_sender : make_history_sender)(connection_, key,
+                                                                          options);
 }
 
 std::unique_ptr<Declaration> Session::subscribe(std::string_view key, SampleHandler handler) {
@@ -89,7 +90,9 @@ bool Session::await_tokens(std::string_view pattern, Duration timeout) {
   z_liveliness_get_options_default(&options);
   options.timeout_ms = std::chrono::ceil<std::chrono::milliseconds>(timeout).count() + 1000;
   check(z_liveliness_get(session, Key(pattern).loan(), closure.move(), &options), "query", pattern);
-  return ended->get_future().wait_until(deadline_after(timeout)) == std::future_status::ready;
+  // It also ends when the router goes.
+  return ended->get_future().wait_until(deadline_after(timeout)) == std::future_status::ready &&
+         connected();
 }
 
 std::optional<Buffer> Session::allocate_shared(std::size_t size) {

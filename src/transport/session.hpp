@@ -34,15 +34,16 @@ struct Incoming {
 using SampleHandler = std::function<void(Incoming&&)>;
 using TokenHandler = std::function<void(std::string_view token, bool alive)>;
 
-/// Traffic of one lane does not hold up that of another.
+/// Bulk and lossless traffic yield to the default lane, and do not hold it up.
 enum class Lane { Default, Bulk, Lossless };
 
 struct SenderOptions {
   bool reliable = true;
   /// In `Lane::Lossless`, `put` waits for a full link in place of dropping.
   Lane lane = Lane::Default;
-  /// How many messages to keep for late subscribers.
+  /// How many messages to keep for late subscribers, and for how long.
   std::size_t history = 0;
+  Duration lifespan = forever;
   /// Also reach this session's own subscribers, from within `put`.
   bool reach_self = false;
 };

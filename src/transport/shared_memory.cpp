@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <sys/statvfs.h>
 
+#include <thread>
+
 #include "support/report.hpp"
 #include "support/strings.hpp"
 
@@ -27,6 +29,7 @@ constexpr std::size_t metadata_bytes = 8 * mebibyte;
 // Zenoh has ended the link of a frozen one.
 constexpr auto patience_after_departure = 5s;
 constexpr auto patience = 60s;
+constexpr auto patience_at_close = 1500ms;
 
 /// Asks the kernel, since privileges lift the limit. No page is touched.
 bool can_lock(std::size_t size) {
@@ -93,13 +96,14 @@ SharedMemoryPool::SharedMemoryPool(const Config& config)
       threshold_(size_setting(config, threshold_key)) {
   if (z_shm_provider_default_new(provider_.out(), pool_size_) != Z_OK) {
     warn("publishing through the network in place of shared memory: {}", last_error());
+    disable();
   }
 }
 
 std::optional<Buffer> SharedMemoryPool::allocate(std::size_t size) {
-  if (size < threshold_ || !provider_) return std::nullopt;
+  if (size < threshold_ || !enabled_) return std::nullopt;
   const std::lock_guard lock(mutex_);
-  claims_.remove_if([](Claim& claim) { return z_shm_try_mut(claim.chunk.out()) != nullptr; });
+  drop_finished_claims();
   // Collecting first hands out the chunk that was just freed, which is still in the cache.
   z_shm_provider_garbage_collect(provider_.loan());
 
@@ -122,6 +126,20 @@ std::optional<Buffer> SharedMemoryPool::allocate(std::size_t size) {
   ChunkOwner owner;
   z_shm_clone(owner.chunk.out(), claim.chunk.loan());
   return Buffer{{bytes, size}, std::shared_ptr<const void>(bytes, std::move(owner))};
+}
+
+void SharedMemoryPool::drop_finished_claims() {
+  claims_.remove_if([](Claim& claim) { return z_shm_try_mut(claim.chunk.out()) != nullptr; });
+}
+
+void SharedMemoryPool::await_receivers() {
+  // A chunk that is being read cannot be told from one that is still on its way.
+  const std::lock_guard lock(mutex_);
+  for (drop_finished_claims();
+       !claims_.empty() && SteadyClock::now() - claims_.back().since < patience_at_close;
+       drop_finished_claims()) {
+    std::this_thread::sleep_for(5ms);
+  }
 }
 
 void SharedMemoryPool::give_up_abandoned_claims() {

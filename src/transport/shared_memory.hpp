@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <list>
 #include <memory>
@@ -31,6 +32,11 @@ class SharedMemoryPool {
   /// A receiver has gone, perhaps without letting go of its chunks.
   void receiver_left();
 
+  /// Before the pool goes: gives receivers that are stalled a moment to take what was just sent.
+  void await_receivers();
+  /// Allocates nothing from now on.
+  void disable() { enabled_ = false; }
+
   /// The chunk that is all of `payload`, or null.
   static const z_loaned_shm_t* chunk_of(const Payload& payload);
 
@@ -40,11 +46,13 @@ class SharedMemoryPool {
     SteadyTime since;
   };
 
+  void drop_finished_claims();
   void give_up_abandoned_claims();
 
   Owned<z_owned_shm_provider_t> provider_;
   std::size_t pool_size_;
   std::size_t threshold_;
+  std::atomic<bool> enabled_{true};
   std::mutex mutex_;
   std::list<Claim> claims_;
   SteadyTime last_departure_{};

@@ -1,7 +1,7 @@
 #include "transport/zenoh.hpp"
 
-#include <atomic>
 #include <cstdlib>
+#include <future>
 #include <mutex>
 
 #include "support/report.hpp"
@@ -9,14 +9,13 @@
 namespace rozen::transport {
 namespace {
 
-std::atomic<bool> exit_handlers_began{false};
-thread_local bool thread_is_ending = false;
+thread_local bool is_ending = false;
 
 // `exit` destroys its thread's locals, Rust's among them, before any static. A static Context is
 // destroyed before a handler that was registered while constructing it, so the handler is not
 // enough.
 struct ThreadEnd {
-  ~ThreadEnd() { thread_is_ending = true; }
+  ~ThreadEnd() { is_ending = true; }
 };
 
 bool watch_this_thread() {
@@ -28,15 +27,17 @@ bool watch_this_thread() {
 
 }  // namespace
 
-bool process_is_exiting() {
-  return thread_is_ending || exit_handlers_began.load(std::memory_order_relaxed);
+bool thread_is_ending() { return is_ending; }
+
+void call_on_new_thread(const std::function<void()>& work) {
+  std::async(std::launch::async, work).get();
 }
 
 void initialize_zenoh() {
   watch_this_thread();
   static std::once_flag once;
   std::call_once(once, [] {
-    std::atexit([] { exit_handlers_began = true; });
+    std::atexit([] { is_ending = true; });
     // Left alone Zenoh logs nothing, and its own logger would write to stdout.
     if (!log_enabled(LogLevel::Debug)) return;
     zc_owned_closure_log_t closure;

@@ -4,6 +4,7 @@
 
 #include <zenoh.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -13,8 +14,18 @@
 
 namespace rozen::transport {
 
-/// True once the process is running its exit handlers, where dropping a Zenoh object aborts.
-bool process_is_exiting();
+/// Whether this thread is running exit handlers or destroying its locals, after which Zenoh aborts
+/// on it.
+bool thread_is_ending();
+void call_on_new_thread(const std::function<void()>& work);
+
+/// For what may happen in a destructor: a last message, or a drop.
+template <class Work>
+void call_zenoh(Work work) {
+  if (thread_is_ending()) [[unlikely]]
+    return call_on_new_thread(work);
+  work();
+}
 
 /// Call before the first use of Zenoh.
 void initialize_zenoh();
@@ -30,7 +41,7 @@ class Owned {
     return *this;
   }
   ~Owned() {
-    if (*this && !process_is_exiting()) z_drop(z_move(value_));
+    if (*this) call_zenoh([this] { z_drop(z_move(value_)); });
   }
 
   explicit operator bool() const { return z_internal_check(value_); }

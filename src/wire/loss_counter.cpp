@@ -17,10 +17,10 @@ std::uint64_t LossCounter::observe(const Gid& publisher, std::int64_t sequence, 
   const auto [entry, is_new] = sources_.try_emplace(publisher);
   Source& source = entry->second;
   const std::int64_t step = sequence - source.sequence;
-  if (!is_new && step <= 0) return 0;
-
-  const bool steps_by_one = !is_new && !source.on_group_key;
-  if (source.on_group_key) observe_stride(source, step, now);
+  // A publisher in a session with a fixed id starts again under the same GID.
+  const bool goes_on = !is_new && step > 0;
+  const bool steps_by_one = goes_on && !source.on_group_key;
+  if (goes_on && source.on_group_key) observe_stride(source, step, now);
   source.sequence = sequence;
   source.heard = now;
   source.on_group_key = on_group_key;

@@ -1,7 +1,8 @@
 import contextlib
 
-import foreign
 import pytest
+
+import foreign
 from harness import ROZEN, Process, Router
 from puppet import Puppet
 

@@ -2,9 +2,10 @@
 
 import time
 
-import foreign
 import numpy as np
 import pytest
+
+import foreign
 from harness import BUILD, Process, json_lines, vectors, wait_until
 from lyrical_stand_in import BufferPublisher, Copies
 from puppet import INT

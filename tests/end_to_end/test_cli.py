@@ -2,11 +2,13 @@
 
 import json
 import math
+import signal
 import socket
 import subprocess
 
-import foreign
 import pytest
+
+import foreign
 from foreign import TYPES, message
 from harness import (
     PATIENCE,
@@ -195,3 +197,34 @@ def test_cdr_both_ways():
     assert "bytes" in run("cdr", "decode", record["type"], stdin=expected[:-1], status=1).err
     too_large = ("cdr", "decode", record["type"], "--max-message-bytes", 50)
     assert "message limit of 50" in run(*too_large, stdin=expected, status=1).err
+
+
+def test_pub_with_a_count_fails_unless_it_sends_them_all(router, tool, stranger):
+    heard = stranger.subscribe("/t", STRING)
+    command = ("topic", "pub", "/t", STRING, "data: x", "-r", 100, "-t")
+    unread = [ROZEN, "--connect", router.endpoint, *map(str, command), "010"]
+    with subprocess.Popen(unread, stdout=subprocess.PIPE, env=clean_environment()) as pub:
+        pub.stdout.close()
+        assert pub.wait(PATIENCE) == 0
+    wait_until(lambda: len(heard) == 10)
+
+    interrupted, cut_off = tool(*command, 10**6), tool(*command, 10**6)
+    for pub in (interrupted, cut_off):
+        pub.expect("publishing #1:")
+    assert "interrupted after" in interrupted.interrupt(1).err[-1]
+    router.kill()
+    assert "lost the router after" in cut_off.wait(1).err[-1]
+
+
+def test_empty_arguments_are_refused(router):
+    pub = ("topic", "pub", "-1", "/t", TWIST, "--connect", router.endpoint)
+    assert "values are empty" in run(*pub, "", status=2).err
+    assert "--rate" in run(*pub, "{}", "-r", "", status=2).err
+
+
+def test_a_later_signal_ends_an_echo_that_is_stuck_on_its_pipe(robot):
+    command = [ROZEN, "topic", "echo", "/camera/image", "--json", "--connect", robot]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=clean_environment()) as echo:
+        assert echo.stdout.read(1) == b"{"
+        wait_until(lambda: echo.terminate() or echo.poll(), "it to end")
+        assert echo.returncode == -signal.SIGTERM

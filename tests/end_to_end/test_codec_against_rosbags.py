@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import pytest
 import yaml
-from harness import run
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+from harness import run
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 # rosbags has no wstring.

@@ -5,8 +5,9 @@ import json
 import socket
 import threading
 
-import foreign
 import pytest
+
+import foreign
 from harness import BUILD, Process, Router, free_port, run, wait_until
 from puppet import INT, Puppet
 
@@ -175,3 +176,12 @@ def test_router_check_attempts(keep):
 def test_leaving_with_a_node_open_neither_aborts_nor_hangs(keep, router, how, has_router):
     endpoint = router.endpoint if has_router else f"127.0.0.1:{free_port()}"
     keep(Process(BUILD / "tests" / "leaver", how, env={"ZENOH_CONNECT": endpoint})).wait()
+
+
+@pytest.mark.parametrize("how", ["return", "static"])
+def test_the_last_words_of_a_destructor_are_sent(keep, router, puppet, how):
+    subscription = puppet().subscribe("/last", "std_msgs/msg/String", depth=100)
+    keep(
+        Process(BUILD / "tests" / "leaver", how, "heard", env={"ZENOH_CONNECT": router.endpoint})
+    ).wait()
+    assert subscription.values(100) == [{"data": "stop"}] * 100

@@ -2,10 +2,11 @@
 
 import struct
 
-import foreign
 import pytest
-from harness import json_lines, wait_until
 from rosbags.typesys import Stores, get_typestore
+
+import foreign
+from harness import json_lines, wait_until
 
 HUMBLE = get_typestore(Stores.ROS2_HUMBLE)
 NO_HASH = "TypeHashNotSupported"

@@ -2,6 +2,8 @@
 
 import time
 
+import zenoh
+
 import foreign
 from harness import wait_until
 from puppet import INT
@@ -60,12 +62,15 @@ def test_a_message_past_its_publishers_lifespan_is_counted_and_not_delivered(pup
     subscription.puppet.expect("outlived its lifespan")
 
 
-def test_history_expires_too(puppet):
-    publisher = puppet().publisher("/t", latched=True, lifespan=0.001)
-    publisher.publish(3)
-    subscription = puppet().subscribe("/t", latched=True)
-    subscription.wait_for_statistic("received", 3)
-    assert subscription.waiting() == [] and subscription.statistics()["expired"] == 3
+def test_history_expires_too(puppet, stranger):
+    sender = puppet(client=True)
+    for lifespan in (0.000001, 1000):
+        sender.publisher("/t", latched=True, lifespan=lifespan).publish(first=int(lifespan))
+    key = stranger.describe("MS", "/t", INT)[0]
+    tokens = stranger.watch(f"{key}/@adv/**")
+    wait_until(lambda: len(tokens) == 2)
+    replies = stranger.session.get(f"{key}/@adv/**?_anyke", target=zenoh.QueryTarget.ALL)
+    assert [reply.ok.payload.to_bytes() for reply in replies] == [foreign.number(1000)]
 
 
 def test_a_manual_lease_runs_out_and_is_renewed(puppet):

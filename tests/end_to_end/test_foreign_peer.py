@@ -3,9 +3,10 @@
 import struct
 import time
 
-import foreign
 import numpy as np
 import pytest
+
+import foreign
 from foreign import TYPES, message
 from harness import BUILD, Process, Router, free_port, json_lines, run, wait_until
 from puppet import INT, Puppet

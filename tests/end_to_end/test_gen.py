@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from harness import BUILD, ROOT, clean_environment, json_lines, run, write_files
 
 STATUS = {"robot/msg/Status.msg": "# How it is.\n\nstd_msgs/Header header  # When.\n"}

@@ -4,6 +4,7 @@ import shlex
 import subprocess
 
 import pytest
+
 from harness import BUILD, ROOT, Process, clean_environment
 
 

@@ -1,6 +1,7 @@
 """`rozen interface`, whose text is that of `ros2 interface`."""
 
 import pytest
+
 from harness import VECTORS, json_lines, run, write_files
 
 STATUS = """\

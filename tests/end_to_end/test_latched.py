@@ -1,14 +1,17 @@
 """Transient local: history for late joiners, once and in order."""
 
 import re
+import time
 
-import foreign
 import pytest
 import zenoh
-from harness import Router, vectors, wait_until
-from puppet import INT
+
+import foreign
+from harness import Router, free_port, unread_bytes, vectors, wait_until
+from puppet import INT, Puppet
 
 STRING = "std_msgs/msg/String"
+MIB = 1 << 20
 either_mode = pytest.mark.parametrize("client", [False, True], ids=["direct", "routed"])
 
 
@@ -158,5 +161,70 @@ def test_what_a_frozen_subscriber_missed_is_recovered_after_a_heartbeat(puppet):
     publisher.publish(size=1)
     subscription.receive()
     with subscription.puppet.frozen():
-        publisher.publish(30, first=1, size=1 << 20)
+        publisher.publish(30, first=1, size=MIB)
     assert [image["number"] for image in subscription.values(30)] == list(range(1, 31))
+
+
+@either_mode
+@pytest.mark.parametrize(("count", "qos"), [(50, {"depth": 1}), (2000, {"keep_all": True})])
+def test_a_burst_longer_than_the_history_reaches_a_matched_subscription(puppet, client, count, qos):
+    subscription = puppet(client=client).subscribe("/t", latched=True, **qos | {"depth": 2000})
+    publisher = puppet(client=client).publisher("/t", latched=True, **qos).matched()
+    publisher.publish(count)
+    assert subscription.numbers(count) == list(range(count))
+
+
+def test_a_reply_does_not_push_past_live_messages_that_are_held_up(puppet):
+    qos = {"api": "image", "latched": True, "keep_all": True}
+    subscription = puppet().subscribe("/t", **qos)
+    publisher = puppet().publisher("/t", **qos).matched()
+    publisher.publish(size=1)
+    subscription.receive()
+    with subscription.puppet.frozen():
+        publisher.publish(1000, first=1, size=8000)
+        time.sleep(1)  # The stall is the fault under test: a heartbeat falls due within it.
+    assert [image["number"] for image in subscription.values(1000)] == list(range(1, 1001))
+
+
+def test_two_nodes_fetch_large_histories_from_each_other_at_once(keep):
+    port = free_port()
+    nodes = [keep(Puppet(f"127.0.0.1:{port}")) for _ in range(2)]
+    subscriptions = []
+    for index, node in enumerate(nodes):
+        node.publisher(f"/map{index}", api="image", latched=True).publish(size=20 * MIB)
+        subscriptions.append(node.subscribe(f"/map{1 - index}", api="image", latched=True))
+    keep(Router(port=port))
+    assert [subscription.values()[0]["size"] for subscription in subscriptions] == [20 * MIB] * 2
+
+
+def test_a_reader_that_freezes_while_it_fetches_stops_nobody(puppet):
+    sender, victim, healthy = puppet(), puppet(), puppet()
+    victim.subscribe("/cmd")
+    commands = healthy.subscribe("/cmd")
+    command = sender.publisher("/cmd").matched(2)
+    latched = sender.publisher("/map", api="image", latched=True, depth=100)
+    latched.publish(100, size=MIB)
+    with sender.frozen():
+        history = victim.subscribe("/map", api="image", latched=True, depth=200)
+        wait_until(lambda: unread_bytes(sender) > 0, "the query to reach the sender")
+        with victim.frozen():
+            sender.thaw()
+            wait_until(lambda: unread_bytes(victim) > 50_000, "the replies to pile up")
+            for number in range(20):
+                command.publish(first=number)
+                assert commands.numbers(1) == [number]
+            latched.publish(first=100, size=1)
+            newcomer = puppet().subscribe("/map", api="image", latched=True, depth=1)
+            assert newcomer.values()[0]["number"] == 100
+    assert [image["number"] for image in history.values(101)] == list(range(101))
+
+
+def test_a_publisher_that_restarts_under_a_fixed_id_is_heard_again(puppet):
+    subscription = puppet().subscribe("/t", latched=True)
+    for first in (0, 100):
+        # This id is also a part of every token with an entity id of 1.
+        sender = puppet(env={"ZENOH_CONFIG_OVERRIDE": 'id="1"'}, client=True)
+        sender.publisher("/t", latched=True).matched().publish(5, first=first)
+        assert subscription.numbers(5) == list(range(first, first + 5))
+        sender.finish()
+        wait_until(lambda: len(subscription.puppet.status()["nodes"]) == 1)

@@ -1,8 +1,11 @@
 """Reliability and history, between processes."""
 
-import foreign
+import threading
+
 import pytest
 import zenoh
+
+import foreign
 from harness import vectors, wait_until
 from puppet import INT
 
@@ -50,7 +53,7 @@ def test_samples_are_sent_as_rclcpp_sends_them(puppet, stranger, profile, qos):
         # Traffic that blocks has a priority of its own, so that it stops no other.
         assert theirs["priority"] == 5
         assert sample.priority == (
-            zenoh.Priority.BACKGROUND if profile == "keep_all" else zenoh.Priority.DATA
+            zenoh.Priority.DATA_LOW if profile == "keep_all" else zenoh.Priority.DATA
         )
 
     [token] = wait_until(lambda: [t for t in tokens.copy() if "/MP/" in t])
@@ -194,3 +197,35 @@ def test_waiting_for_two_subscribers_loses_no_first_message(puppet):
     subscriptions = [puppet().subscribe("/t"), puppet(client=True).subscribe("/t")]
     assert ready() and published() == {"sent": 1}
     assert [subscription.numbers(1) for subscription in subscriptions] == [[7], [7]]
+
+
+def test_the_router_cuts_off_a_frozen_client_that_blocks_keep_all(puppet):
+    subscription = puppet(client=True, name="frozen").subscribe("/all", api="image", keep_all=True)
+    beside = puppet(client=True).subscribe("/last")
+    sender = puppet(client=True)
+    command = sender.publisher("/last").matched()
+    publisher = sender.publisher(
+        "/all", api="image", keep_all=True, max_blocking_time=0.5
+    ).matched()
+    publisher.publish(size=1)
+    subscription.receive()
+    with subscription.puppet.frozen():
+        assert publisher.ask("publish", count=10_000, first=1, size=20_000)["timeout"]
+        wait_until(lambda: command.publish() or beside.waiting(), "other topics to flow")
+    # It misses what the router could not pass on, and counts that.
+    wait_until(lambda: publisher.publish(size=1) or subscription.statistics()["lost"], "the count")
+
+
+def test_a_slow_keep_all_reader_does_not_hold_its_link_for_ever(puppet, stranger):
+    receiver = puppet(client=True)
+    slow = receiver.subscribe(
+        "/t", api="image", keep_all=True, queue_bytes=MIB, max_blocking_time=0.5
+    )
+    publisher = stranger.publisher("/t", "sensor_msgs/msg/Image").matched()
+    # An image's fields are all zero or empty in a payload of zeros.
+    flood = threading.Thread(
+        target=lambda: [publisher.put(b"\0\1" + bytes(10_000)) for _ in range(5000)]
+    )
+    flood.start()
+    wait_until(lambda: slow.receive() and slow.statistics()["dropped"], "it to stop blocking")
+    flood.join()

@@ -4,6 +4,7 @@ import os
 import time
 
 import pytest
+
 from harness import wait_until
 
 MIB = 1 << 20
@@ -121,3 +122,14 @@ def test_either_end_falls_back_with_one_warning(puppet, end, obstacle, cause):
     assert not any(map(is_shared, images(subscription, 3)))
     [warning] = nodes[end].finish().warnings()
     assert FALLBACK in warning and cause in warning
+
+
+def test_what_was_sent_during_a_stall_outlasts_the_publishers_exit(puppet):
+    subscription = puppet(shared_memory=True).subscribe("/t", api="image")
+    publisher = puppet(shared_memory=True).publisher("/t", api="image").matched()
+    with subscription.puppet.frozen():
+        publisher.publish(5, size=MIB)
+        publisher.puppet.popen.stdin.close()
+        time.sleep(0.5)  # The stall is the fault under test.
+    assert all(map(is_shared, images(subscription, 5)))
+    publisher.puppet.wait()

@@ -4,8 +4,8 @@ import contextlib
 import socket
 
 import pytest
-from harness import Process, Router, free_port, run
 
+from harness import Process, Router, free_port, run
 from peers.build import ros_distro, ros_prefix
 from peers.nodes import Stack, own_environment, zenoh_override
 

@@ -4,8 +4,8 @@ outside it, and spends a sequence number on each copy."""
 import json
 
 import zenoh
-from harness import wait_until
 
+from harness import wait_until
 from peers.build import ros_distro
 from peers.nodes import Stack
 

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from harness import json_lines, wait_until
 from interop.samples import TYPES, sample
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
-from harness import BUILD
 
+from harness import BUILD
 from peers.nodes import memory_pools
 
 

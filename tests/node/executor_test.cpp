@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 #include <future>
+#include <latch>
 #include <thread>
 
 #include "node/network.hpp"
@@ -72,8 +73,7 @@ TEST_F(Callbacks, HaveEndedWhenCloseReturns) {
   auto out = node.publisher<String>("t");
   RawSubscription in = node.subscribe<String>("t", [&](const String&) {
     entered.set_value();
-    while (error_from([&] { return in.publisher_count(); }) != ErrorCode::Closed)
-      std::this_thread::yield();
+    EXPECT_FALSE(in.wait_for_publishers(2));
     std::this_thread::sleep_for(20ms);  // Time for a close that does not wait to get ahead.
     ended = true;
   });
@@ -84,6 +84,37 @@ TEST_F(Callbacks, HaveEndedWhenCloseReturns) {
   in.close();
   EXPECT_TRUE(ended);
   context.stop();
+}
+
+TEST_F(Callbacks, FindTheirOtherHandlesOpenWhileTheContextCloses) {
+  std::promise<void> entered;
+  Publisher<String> out;
+  const Timer timer = node.timer(1ms, [&] {
+    entered.set_value();
+    EXPECT_FALSE(out.wait_for_subscribers());
+    out.publish({"stop"});
+  });
+  out = node.publisher<String>("t");
+  auto spun = std::async(std::launch::async, [&] { context.spin(); });
+  entered.get_future().wait();
+  context.close();
+  EXPECT_NO_THROW(spun.get());
+}
+
+TEST_F(Callbacks, OnTwoExecutorsMayBothCloseTheContext) {
+  Executor other;
+  auto elsewhere = context.node("elsewhere", {.executor = other});
+  std::latch both_running(2);
+  const auto close_everything = [&] {
+    both_running.arrive_and_wait();
+    context.close();
+    other.stop();
+  };
+  const Timer first = node.timer(1ms, close_everything);
+  const Timer second = elsewhere.timer(1ms, close_everything);
+  auto spun = std::async(std::launch::async, [&] { other.spin(); });
+  context.spin();
+  EXPECT_EQ(spun.wait_for(patience), std::future_status::ready);
 }
 
 TEST_F(Callbacks, ThatThrowLeaveThroughSpinAndLoseNothingElse) {

@@ -109,6 +109,14 @@ TEST_F(Topics, KeepAllPushesBackWithinAContext) {
   EXPECT_EQ(in.receive(0s).info().sequence, 2);
 }
 
+TEST_F(Topics, KeepLastCanBeBoundedInBytesToo) {
+  auto in = node.subscribe<String>("t", {.qos = Qos::keep_last(100), .queue_bytes = 15'000});
+  auto out = node.publisher<String>("t");
+  for (const char letter : {'a', 'b', 'c'}) out.publish({std::string(10'000, letter)});
+  EXPECT_EQ(in.receive(0s)->data[0], 'b');
+  EXPECT_EQ(in.statistics().dropped, 1U);
+}
+
 TEST_F(Topics, ClosingEndsEveryWait) {
   auto in = node.subscribe<String>("t");
   auto out = node.publisher<String>("u");
@@ -193,6 +201,8 @@ TEST(Arguments, AreReadAmongTheProgramsOwn) {
   EXPECT_EQ(options.distro, Distro::Humble);
   EXPECT_EQ(options.interfaces, std::vector<std::string>{"b"});
   EXPECT_EQ(error_from([&] { return parse({"program", "--connect"}); }),
+            ErrorCode::InvalidArgument);
+  EXPECT_EQ(error_from([&] { return parse({"program", "cmd_vel:=/sim/cmd_vel"}); }),
             ErrorCode::InvalidArgument);
   EXPECT_EQ(error_from([&] { return parse({"program", "--ros-args", "-r", "a:=b"}); }),
             ErrorCode::InvalidArgument);

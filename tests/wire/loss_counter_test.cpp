@@ -59,10 +59,10 @@ TEST(LossCounter, AMessageMissingFromTheRealTraceIsCounted) {
   EXPECT_EQ(losses_in_trace("/stride", 9, 9), 1U);
 }
 
-TEST(LossCounter, OnThePlainKeyEveryGapCountsButNotTheStartOrARepeat) {
+TEST(LossCounter, OnThePlainKeyEveryGapCountsButNotAStartOrARepeat) {
   Replay replay;
-  for (const int sequence : {50, 51, 54, 54, 52, 55}) replay.hear(sequence, false);
-  EXPECT_EQ(replay.lost, 2U);
+  for (const int sequence : {50, 51, 54, 54, 1, 3}) replay.hear(sequence, false);
+  EXPECT_EQ(replay.lost, 3U);
 }
 
 TEST(LossCounter, AStepThatIsNoMultipleStartsAnew) {

@@ -1,4 +1,5 @@
 // Leaves the process in the way that its argument names, with a node and its endpoints still open.
+// With a second argument it first waits for a subscriber.
 
 #include <cstdlib>
 #include <rozen/rozen.hpp>
@@ -16,7 +17,14 @@ struct Program {
   rozen::Publisher<String> lossless = node.publisher<String>("b", {.qos = rozen::Qos::keep_all()});
   rozen::Subscription<String> in = node.subscribe<String>("a", {.qos = rozen::Qos::latched()});
 
-  void talk() {
+  rozen::Publisher<String> last = node.publisher<String>("last");
+
+  ~Program() {
+    for (int i = 0; i < 100; ++i) last.publish({"stop"});
+  }
+
+  void talk(bool is_heard) {
+    if (is_heard) last.wait_for_subscribers();
     latched.publish({"bye"});
     lossless.publish({"bye"});
   }
@@ -24,14 +32,14 @@ struct Program {
 
 }  // namespace
 
-int main(int /*argc*/, char** argv) {
+int main(int argc, char** argv) {
   const std::string_view how = argv[1];
   if (how == "static") {
     static Program program;
-    program.talk();
+    program.talk(argc > 2);
     return 0;
   }
   Program program;
-  program.talk();
+  program.talk(argc > 2);
   if (how == "exit") std::exit(0);
 }

@@ -19,7 +19,8 @@ rozen::Qos qos_from(const Json& settings) {
 template <class Options>
 Options endpoint_options_from(const Json& settings) {
   Options options{.qos = qos_from(settings)};
-  options.queue_bytes = settings.value("queue_bytes", options.queue_bytes);
+  if (settings.contains("queue_bytes"))
+    options.queue_bytes = settings["queue_bytes"].get<std::size_t>();
   options.max_blocking_time =
       seconds_from(settings, "max_blocking_time", options.max_blocking_time);
   return options;
