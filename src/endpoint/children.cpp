@@ -31,10 +31,10 @@ void Children::take_through(void (Closable::*step)() noexcept) {
   std::unique_lock lock(mutex_);
   closed_ = true;
   // A copy, so that a second closer also waits for every callback.
-  const auto children = children_;
+  const decltype(children_) newest_first(children_.rbegin(), children_.rend());
   lock.unlock();
-  for (auto known = children.rbegin(); known != children.rend(); ++known) {
-    if (const auto child = known->lock()) ((*child).*step)();
+  for (const std::weak_ptr<Closable>& known : newest_first) {
+    if (const auto child = known.lock()) ((*child).*step)();
   }
 }
 

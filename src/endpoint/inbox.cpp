@@ -10,6 +10,10 @@ namespace {
 // Room past `queue_bytes` for what is already on its way when publishers are asked to wait.
 constexpr std::size_t headroom_bytes = std::size_t{32} << 20;
 
+constexpr Duration dense_pause = std::chrono::microseconds(20);
+constexpr std::size_t flood_arrivals = 16;
+constexpr Duration flood_pause = std::chrono::microseconds(200);
+
 std::size_t footprint(const Sample& sample) {
   constexpr std::size_t allocation_overhead = 48;
   return sizeof(Sample) + allocation_overhead + sample.size;
@@ -36,14 +40,17 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
     displaced = samples_.pop();
     bytes_ -= footprint(displaced);
   }
-  const bool was_empty = samples_.empty();
+  const bool must_wake = samples_.empty() && !reader_will_return_;
+  const Duration pause =
+      sample.info.receive_time - std::exchange(last_arrival_, sample.info.receive_time);
+  dense_arrivals_ = route >= Route::Key && pause < dense_pause ? dense_arrivals_ + 1 : 0;
   bytes_ += footprint(sample);
   samples_.push(std::move(sample));
   newest_is_fresh_ = true;
   update_fullness();
   lock.unlock();
   sample_arrived_.notify_one();
-  if (was_empty && settings_.on_ready) settings_.on_ready->post();
+  if (must_wake && settings_.on_ready) settings_.on_ready->post();
 }
 
 bool Inbox::make_room(Lock& lock, bool may_block) {
@@ -78,14 +85,25 @@ void Inbox::update_fullness() {
   observer_.on_fullness_changed();
 }
 
+// In a flood, waking the reader for every few messages takes a fifth of Zenoh's receiving thread.
+// So it comes back by itself. Not with keep-last, whose queue would overflow meanwhile.
+bool Inbox::is_flooded() const {
+  return dense_arrivals_ >= flood_arrivals && is_keep_all() && settings_.on_ready;
+}
+
 std::optional<Sample> Inbox::pop(std::size_t& backlog) {
   std::optional<Sample> replaced;
   const Lock lock(mutex_);
   backlog = 0;
+  reader_will_return_ = false;
   if (samples_.empty()) return std::nullopt;
   std::optional<Sample> sample(samples_.pop());
   backlog = samples_.size();
   if (backlog == 0) replaced = std::exchange(last_popped_, sample);
+  if (backlog == 0 && is_flooded()) {
+    reader_will_return_ = true;
+    settings_.on_ready->post_at(deadline_after(flood_pause));
+  }
   bytes_ -= footprint(*sample);
   if (full_) {
     update_fullness();

@@ -75,6 +75,7 @@ class Inbox {
   void add_lost(std::uint64_t count);
   bool make_room(Lock& lock, bool may_block);
   void update_fullness();
+  bool is_flooded() const;
 
   const Settings settings_;
   Observer& observer_;
@@ -85,6 +86,9 @@ class Inbox {
   Ring<Sample> samples_;
   std::optional<Sample> last_popped_;  // Kept only once the queue ran empty.
   bool newest_is_fresh_ = false;
+  Time last_arrival_{};
+  std::size_t dense_arrivals_ = 0;  // In a row, from the network.
+  bool reader_will_return_ = false;
   std::size_t bytes_ = 0;
   std::atomic<bool> full_{false};
   bool gave_up_blocking_ = false;

@@ -13,9 +13,12 @@ void LocalTopic::add(std::shared_ptr<Inbox> inbox, std::size_t history) {
   std::vector<Sample> earlier;
   for (const auto& [publisher, samples] : histories_) {
     const auto count = static_cast<std::ptrdiff_t>(std::min(history, samples.size()));
-    const auto middle = earlier.insert(earlier.end(), samples.end() - count, samples.end());
-    std::ranges::inplace_merge(earlier, middle, {},
-                               [](const Sample& sample) { return sample.info.source_time; });
+    std::vector<Sample> merged;
+    std::merge(earlier.begin(), earlier.end(), samples.end() - count, samples.end(),
+               std::back_inserter(merged), [](const Sample& a, const Sample& b) {
+                 return a.info.source_time < b.info.source_time;
+               });
+    earlier = std::move(merged);
   }
   for (Sample& sample : earlier) {
     sample.info.receive_time = std::chrono::system_clock::now();
@@ -56,6 +59,7 @@ bool LocalTopic::wait_for_room(Duration timeout) {
     std::unique_lock lock(mutex_);
     const auto full = std::ranges::find_if(inboxes_, &Inbox::is_full);
     if (full == inboxes_.end()) return true;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the list may change unlocked.
     const auto inbox = *full;
     lock.unlock();
     if (!inbox->wait_for_room(deadline)) return false;

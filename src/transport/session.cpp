@@ -16,9 +16,10 @@ class Deferred final : public Declaration {
  public:
   Deferred(std::shared_ptr<Connection> connection, std::string_view key, Declare declare)
       : key_(key),
-        opening_(std::move(connection), [this, declare](const z_loaned_session_t* session) {
-          declared_ = declare(session, key_);
-        }) {}
+        opening_(std::move(connection),
+                 [this, declare = std::move(declare)](const z_loaned_session_t* session) {
+                   declared_ = declare(session, key_);
+                 }) {}
 
  private:
   Key key_;

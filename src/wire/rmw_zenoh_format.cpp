@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
@@ -66,9 +67,8 @@ std::string escape(std::string text) {
 
 std::string unescape(std::string_view escaped) {
   std::string text(escaped);
-  for (auto rule = escapes.rbegin(); rule != escapes.rend(); ++rule) {
-    text = replaced(text, rule->escaped, rule->plain);
-  }
+  for (const Escape& rule : escapes | std::views::reverse)
+    text = replaced(text, rule.escaped, rule.plain);
   return text;
 }
 

@@ -50,18 +50,18 @@ TEST(Tokens, EachOfRosParsesAndIsWrittenAgainWithItsGid) {
     SCOPED_TRACE(token);
     const Entity entity = format.parse_token(token).value();
     EXPECT_EQ(format.format_token(entity), token);
-    EXPECT_EQ(kinds.at(static_cast<std::size_t>(entity.kind)), record["kind"]);
+    EXPECT_EQ(kinds.at(static_cast<std::size_t>(entity.kind)), record["kind"].get<std::string>());
     EXPECT_EQ(entity.domain, record["domain"]);
-    EXPECT_EQ(entity.enclave, record["enclave"]);
-    EXPECT_EQ(entity.node_namespace, record["namespace"]);
-    EXPECT_EQ(entity.node_name, record["node"]);
+    EXPECT_EQ(entity.enclave, record["enclave"].get<std::string>());
+    EXPECT_EQ(entity.node_namespace, record["namespace"].get<std::string>());
+    EXPECT_EQ(entity.node_name, record["node"].get<std::string>());
     if (record.contains("gid")) {
-      EXPECT_EQ(to_hex(entity.gid), record["gid"]);
+      EXPECT_EQ(to_hex(entity.gid), record["gid"].get<std::string>());
     }
     if (entity.kind == EntityKind::Node) continue;
-    EXPECT_EQ(entity.name, record["name"]);
-    EXPECT_EQ(entity.type, record["type"]);
-    EXPECT_EQ(entity.hash, record["type_hash"]);
+    EXPECT_EQ(entity.name, record["name"].get<std::string>());
+    EXPECT_EQ(entity.type, record["type"].get<std::string>());
+    EXPECT_EQ(entity.hash, record["type_hash"].get<std::string>());
     EXPECT_EQ(entity.qos, actual_qos(qos_from(record["qos_requested"]), Distro::Jazzy));
   }
 }
@@ -113,14 +113,14 @@ TEST(Messages, KeysAndAttachmentsAreThoseOfRos) {
   ASSERT_FALSE(records.empty());
   for (const Json& record : records) {
     const Entity publisher = format.parse_token(record["token"].get<std::string>()).value();
-    EXPECT_EQ(format.data_key(publisher), record["key"]);
+    EXPECT_EQ(format.data_key(publisher), record["key"].get<std::string>());
     const Json& fields = record["attachment_fields"];
     const Attachment attachment{fields["sequence_number"],
                                 Time(Duration(fields["source_timestamp"].get<std::int64_t>())),
                                 publisher.gid};
     AttachmentBuffer buffer;
     const Bytes bytes = format.write_attachment(attachment, buffer);
-    EXPECT_EQ(to_hex(bytes), record["attachment"]);
+    EXPECT_EQ(to_hex(bytes), record["attachment"].get<std::string>());
     EXPECT_EQ(format.read_attachment(bytes), attachment);
     EXPECT_FALSE(format.read_attachment(bytes.first(bytes.size() - 1)));
   }

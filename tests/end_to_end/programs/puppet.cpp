@@ -82,7 +82,9 @@ class Puppet {
 
   static Json receive(const Reader& reader, std::size_t count, rozen::Duration timeout) {
     Json messages = Json::array();
-    for (Json message; messages.size() < count && !(message = reader.receive(timeout)).is_null();) {
+    while (messages.size() < count) {
+      Json message = reader.receive(timeout);
+      if (message.is_null()) break;
       messages.push_back(std::move(message));
     }
     return messages;

@@ -29,7 +29,7 @@ std::string value_of(const Json& command, std::uint32_t number) {
 std::uint8_t pixel_of(std::uint32_t number) { return static_cast<std::uint8_t>(number % 251 + 1); }
 
 template <class Handle, class Publish>
-Writer writer_of(Handle handle, Publish publish) {
+Writer writer_of(Handle handle, const Publish& publish) {
   auto shared = std::make_shared<Handle>(std::move(handle));
   return {shared.get(), [shared, publish](const Json& command, std::uint32_t number) {
             publish(*shared, command, number);
@@ -38,7 +38,7 @@ Writer writer_of(Handle handle, Publish publish) {
 
 /// `describe` gets the sample as the subscription's own type hands it out.
 template <class Describe>
-Reader reader_of(rozen::RawSubscription handle, Describe describe) {
+Reader reader_of(rozen::RawSubscription handle, const Describe& describe) {
   auto shared = std::make_shared<rozen::RawSubscription>(std::move(handle));
   return {shared.get(), [shared, describe](rozen::Duration timeout) -> Json {
             const auto sample = shared->receive(timeout);
