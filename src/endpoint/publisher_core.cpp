@@ -67,7 +67,7 @@ void PublisherCore::publish(const void* message, std::shared_ptr<const void> sha
   if (converter_) return publish(converter_->convert(codec_->encode(message)));
 
   // An array that the message only borrows would be gone before a subscription reads it.
-  if (size.borrows()) shared = nullptr;
+  if (shared && size.borrows()) return publish(message, nullptr);
   const Lock lock = take_turn();
   const bool to_network = !shared || matched_remotely_ != 0 || sender_->had_subscribers();
   const bool for_local_readers = !shared && local_->has_inboxes();
