@@ -29,7 +29,7 @@ endforeach()
 
 rozen_generate(awkward_types FOLDERS codegen/interfaces DISTRO jazzy)
 rozen_generate(older_types FOLDERS codegen/older NAMESPACE robot::old DISTRO humble)
-rozen_test(codegen awkward_types older_types)
+rozen_test(codegen rozen_codegen awkward_types older_types)
 target_compile_options(codegen_test PRIVATE -Werror -Wconversion)
 add_subdirectory(end_to_end/programs)
 

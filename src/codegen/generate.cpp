@@ -38,9 +38,10 @@ std::vector<File> generate(const Registry& registry, std::span<const std::string
 
 bool write_file(const std::string& folder, const File& file) {
   const auto path = std::filesystem::path(folder) / file.path;
+  std::ifstream old_file(path);
   std::ostringstream old_text;
-  old_text << std::ifstream(path).rdbuf();
-  if (old_text.view() == file.text) return false;
+  old_text << old_file.rdbuf();
+  if (old_file.is_open() && old_text.view() == file.text) return false;
 
   std::error_code error;
   std::filesystem::create_directories(path.parent_path(), error);

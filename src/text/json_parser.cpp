@@ -14,7 +14,10 @@ struct Events {
 
   bool null() { return scalar(Form::Bare, "null"); }
   bool boolean(bool value) { return number(value); }
-  bool number_integer(std::int64_t value) { return number(value); }
+  // Only a number with a minus sign comes here, and a float keeps that of zero.
+  bool number_integer(std::int64_t value) {
+    return value == 0 ? scalar(Form::Bare, "-0") : number(value);
+  }
   bool number_unsigned(std::uint64_t value) { return number(value); }
   bool number_float(double /*value*/, std::string text) {
     // The lexer has put the locale's decimal point in place of JSON's.

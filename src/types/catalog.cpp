@@ -4,18 +4,33 @@
 
 #include "support/report.hpp"
 #include "types/idl_parser.hpp"
+#include "types/installation.hpp"
 #include "types/msg_parser.hpp"
 #include "types/names.hpp"
 #include "types/source_text.hpp"
 #include "types/standard.hpp"
 
 namespace rozen {
+namespace {
+
+void refuse_wchar(const Declarations& declarations) {
+  for (const Declaration& declaration : declarations) {
+    for (const DeclaredField& declared : declaration.fields) {
+      if (declared.field.kind != Kind::WChar) continue;
+      fail(ErrorCode::BadDefinition,
+           "{}: '{}' is a wchar, which rozen cannot exchange with Humble: it takes four bytes "
+           "there, and two on later distros",
+           declared.place, declared.field.name);
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<Package*> packages_with(Folder& folder, std::string_view interface) {
   std::vector<Package*> packages;
-  for (auto [entry, end] = folder.packages().equal_range(parts_of(interface).package); entry != end;
-       ++entry) {
-    if (entry->second.files().contains(interface)) packages.push_back(&entry->second);
+  for (Package& copy : folder.copies_of(parts_of(interface).package)) {
+    if (copy.files().contains(interface)) packages.push_back(&copy);
   }
   return packages;
 }
@@ -25,6 +40,15 @@ Catalog::Catalog(Sources sources, const Limits& limits)
       limits_(limits),
       linker_(limits, [this](std::string_view interface) { return load(interface); }) {}
 
+bool Catalog::may_read(const Package& package) {
+  if (!sources_.for_humble_keys) return true;
+  const auto [known, is_new] = readable_.try_emplace(&package);
+  if (is_new) {
+    known->second = may_read_for_humble(package.path(), distro_of_package(package.path()));
+  }
+  return known->second;
+}
+
 const std::string* Catalog::file_in(std::span<Folder* const> folders, std::string_view interface) {
   Package* best = nullptr;
   const auto shared_with_near = [&](const Package* package) {
@@ -32,7 +56,8 @@ const std::string* Catalog::file_in(std::span<Folder* const> folders, std::strin
     return std::ranges::mismatch(path, sources_.near).in1 - path.begin();
   };
   for (Folder* folder : folders) {
-    const auto copies = packages_with(*folder, interface);
+    auto copies = packages_with(*folder, interface);
+    std::erase_if(copies, [&](const Package* copy) { return !may_read(*copy); });
     for (Package* copy : copies) {
       if (best == nullptr || shared_with_near(copy) > shared_with_near(best)) best = copy;
     }
@@ -65,8 +90,10 @@ Declarations Catalog::load(std::string_view interface) {
     const auto file = definition(interface);
     if (!file) return {};
     const SourceText source{file->text, file->path.empty() ? interface : file->path};
-    return file->encoding == "idl" ? parse_idl(interface, source)
-                                   : parse_interface(interface, source);
+    Declarations declarations =
+        file->encoding == "idl" ? parse_idl(interface, source) : parse_interface(interface, source);
+    if (sources_.for_humble_keys) refuse_wchar(declarations);
+    return declarations;
   } catch (const Error& error) {
     broken_.emplace(interface, error);
     throw;
@@ -80,9 +107,12 @@ std::set<std::string> Catalog::interfaces(std::string_view package) {
   }
   for (const auto* folders : {&sources_.first, &sources_.last}) {
     for (Folder* folder : *folders) {
-      for (auto& [package_name, copy] : folder->packages()) {
+      for (const std::string& package_name : folder->package_names()) {
         if (!package.empty() && package_name != package) continue;
-        for (const auto& [name, path] : copy.files()) names.insert(name);
+        for (Package& copy : folder->copies_of(package_name)) {
+          if (copy.files().empty() || !may_read(copy)) continue;
+          for (const auto& [name, path] : copy.files()) names.insert(name);
+        }
       }
     }
   }

@@ -22,6 +22,8 @@ struct Sources {
   std::vector<Folder*> last{};
   /// Of several copies of a package, take the one nearest to this path; if empty, the first.
   std::string near{};
+  /// No hash will check its layouts, so it takes only what is right on Humble.
+  bool for_humble_keys = false;
 };
 
 /// One choice of a file for each name, and so one layout of each type. Names must be canonical.
@@ -41,6 +43,8 @@ class Catalog {
 
  private:
   const std::string* file_in(std::span<Folder* const> folders, std::string_view interface);
+  /// Says once why not.
+  bool may_read(const Package& package);
   Declarations load(std::string_view interface);
 
   Sources sources_;
@@ -48,6 +52,7 @@ class Catalog {
   Linker linker_;
   std::map<std::string, Error, std::less<>> broken_;
   std::set<const Package*> reported_copies_;
+  std::map<const Package*, bool> readable_;
 };
 
 /// The copies of its package in `folder` that have the interface.

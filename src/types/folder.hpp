@@ -2,13 +2,18 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 // Finds definition files on disk. Names are only ever looked up among those that a listing gave, so
 // one from the network cannot become a path.
 
 namespace rozen {
+
+struct Listing;
 
 class Package {
  public:
@@ -33,27 +38,40 @@ class Package {
 /// A package, a source workspace or an install prefix.
 class Folder {
  public:
-  /// By name. Of those with one name, the least deep comes first.
-  using Packages = std::multimap<std::string, Package, std::less<>>;
-
   /// A folder that is not `given` is a prefix on `AMENT_PREFIX_PATH`.
   Folder(const std::string& path, bool given);
 
   const std::string& path() const { return path_; }
   bool given() const { return given_; }
-  /// Finds them on first use, without looking into any.
-  Packages& packages();
+  /// The packages with that name, the least deep first.
+  std::span<Package> copies_of(std::string_view name);
+  /// Some may turn out to have no copy.
+  std::vector<std::string> package_names();
 
   /// The distro that it was built for, which rozen may not know; empty if nothing tells.
   std::string distro;
 
  private:
+  /// A folder that is found by its manifest alone may yet be ignored, or a link to another.
+  enum class Found { ByManifest, ByListing, WithoutManifest };
+
+  /// Candidates become copies when their name is first asked for.
+  struct Namesakes {
+    std::vector<std::pair<std::string, Found>> candidates;
+    std::vector<Package> copies;
+  };
+  using Index = std::map<std::string, Namesakes, std::less<>>;
+
+  /// Finds the packages on first use, without looking into any.
+  Index& index();
+  /// False if no package can have that name.
+  bool add(const std::string& name, std::string path, Found how);
+  void add_prefix(const std::string& prefix);
+  void add_listed(const std::string& folder, Listing& listing);
+
   std::string path_;
   bool given_;
-  std::optional<Packages> packages_;
+  std::optional<Index> index_;
 };
-
-/// The text of an element of a package's package.xml; empty if either is missing.
-std::string manifest_element(const std::string& package_path, std::string_view element);
 
 }  // namespace rozen

@@ -7,6 +7,7 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "types/catalog.hpp"
+#include "types/installation.hpp"
 #include "types/names.hpp"
 #include "types/search_path.hpp"
 #include "types/standard.hpp"
@@ -47,15 +48,14 @@ struct Registry::State {
   /// What a node on that distro would be built with.
   Catalog& catalog_of(Distro wanted) {
     if (const auto known = by_distro.find(wanted); known != by_distro.end()) return known->second;
-    Sources sources{.distro = wanted};
+    Sources sources{.distro = wanted, .for_humble_keys = wanted == Distro::Humble};
     for (Folder& folder : folders) {
-      if (wanted != Distro::Humble || is_safe_on_humble(folder)) {
-        const bool yields = !folder.given() && is_of_another_distro(folder, wanted);
-        (yields ? sources.last : sources.first).push_back(&folder);
-      } else if (folder.given()) {
-        warn("{} is not read for Humble, since it is an installation of {}", folder.path(),
-             folder.distro);
-      }
+      if (sources.for_humble_keys &&
+          !(folder.given() ? may_read_for_humble(folder.path(), folder.distro)
+                           : is_safe_on_humble(folder)))
+        continue;
+      const bool yields = !folder.given() && is_of_another_distro(folder, wanted);
+      (yields ? sources.last : sources.first).push_back(&folder);
     }
     return by_distro.try_emplace(wanted, std::move(sources), limits).first->second;
   }

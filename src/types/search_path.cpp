@@ -1,29 +1,13 @@
 #include "types/search_path.hpp"
 
-#include <array>
 #include <filesystem>
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
-#include "types/standard.hpp"
+#include "types/installation.hpp"
 
 namespace rozen {
 namespace {
-
-/// Every ROS installation has builtin_interfaces, whose minor version stays within a distro.
-std::string distro_installed_in(const std::string& prefix) {
-  constexpr std::array<std::string_view, all_distros.size()> versions{"1.2.", "2.0.", "2.3.",
-                                                                      "2.4."};
-  const std::string version = manifest_element(prefix + "/share/builtin_interfaces", "version");
-  for (std::size_t i = 0; i < versions.size(); ++i) {
-    const std::string_view name = to_string(all_distros.at(i));
-    if (version.empty() ? prefix.ends_with(formatted("/ros/{}", name))
-                        : version.starts_with(versions.at(i))) {
-      return std::string(name);
-    }
-  }
-  return version.empty() ? "" : "another distro";
-}
 
 std::vector<std::string> paths_in(const char* variable) {
   const std::string value = environment(variable);

@@ -2,12 +2,12 @@
 
 #include <cmath>
 #include <cstdint>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "cdr/fixtures.hpp"
+#include "vectors.hpp"
 
 namespace rozen::test {
 
@@ -50,10 +50,8 @@ inline std::string as_json(const std::vector<Literal>& leaves) {
 
 inline std::vector<Captured> captured_messages() {
   std::vector<Captured> all;
-  for (const char* name : {ROZEN_VECTORS "/messages.jsonl", ROZEN_VECTORS "/shm_messages.jsonl"}) {
-    std::ifstream file(name);
-    for (std::string line; std::getline(file, line);) {
-      const auto record = nlohmann::ordered_json::parse(line);
+  for (const char* name : {"messages.jsonl", "shm_messages.jsonl"}) {
+    for (const auto& record : records_of(name)) {
       Captured& message = all.emplace_back();
       message.type = record["type"];
       message.label = message.type + ", " + record["case"].get<std::string>();

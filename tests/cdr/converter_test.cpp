@@ -15,8 +15,8 @@ std::string converted(const TypePtr& from, const TypePtr& to, std::string_view t
 }
 
 testing::AssertionResult refuses_change(const std::string& from, const std::string& to) {
-  return refuses(ErrorCode::TypeMismatch, "field 'x' changes from " + from + " to " + to,
-                 [&] { Converter(defined(from + " x"), defined(to + " x")); });
+  return fails(ErrorCode::TypeMismatch, {"field 'x' changes from " + from + " to " + to},
+               [&] { Converter(defined(from + " x"), defined(to + " x")); });
 }
 
 TEST(Converter, TakesRangeBetweenHumbleAndJazzy) {
@@ -94,7 +94,7 @@ TEST(Converter, RefusesAChangeOfShapeOrBound) {
 }
 
 TEST(Converter, NamesThePathOfWhatItRefuses) {
-  EXPECT_TRUE(refuses(ErrorCode::TypeMismatch, "'many[].x' changes from int16 to int8", [] {
+  EXPECT_TRUE(fails(ErrorCode::TypeMismatch, {"'many[].x' changes from int16 to int8"}, [] {
     Converter(defined("Inner[] many", {{"Inner", "int16 x"}}),
               defined("Inner[] many", {{"Inner", "int8 x"}}));
   }));
@@ -104,8 +104,8 @@ TEST(Converter, FollowsARenamedTypeOnlyIfItKeepsItsFields) {
   const TypePtr from = defined("Old at", {{"Old", "float32 x"}});
   EXPECT_EQ(converted(from, defined("New at", {{"New", "float64 x"}}), "at: {x: 1}"),
             R"({"at":{"x":1.0}})");
-  EXPECT_TRUE(refuses(ErrorCode::TypeMismatch, "'at' changes from demo/Old to demo/New",
-                      [&] { Converter(from, defined("New at", {{"New", "float32 y"}})); }));
+  EXPECT_TRUE(fails(ErrorCode::TypeMismatch, {"'at' changes from demo/Old to demo/New"},
+                    [&] { Converter(from, defined("New at", {{"New", "float32 y"}})); }));
 }
 
 TEST(Converter, WritesOnlyZeroOrOneForABool) {
@@ -124,8 +124,8 @@ TEST(Converter, ATypeThatDoublesSixtyTimesCompilesAtOnce) {
 TEST(Converter, RefusesToGrowAMessagePastTheLimit) {
   const Converter converter(defined("int8 x"), defined("int8 x\nint8[100] y"),
                             {.message_bytes = 50});
-  EXPECT_TRUE(refuses(ErrorCode::LimitExceeded, "message_bytes",
-                      [&] { converter.convert(from_hex("00010000 01")); }));
+  EXPECT_TRUE(fails(ErrorCode::LimitExceeded, {"message_bytes"},
+                    [&] { converter.convert(from_hex("00010000 01")); }));
 }
 
 /// `type` with fields added, and at times shuffled, at every level.
@@ -160,8 +160,8 @@ TEST(Converter, RandomLayoutsConvertThereAndBack) {
     ASSERT_EQ(back.convert(ByteSwapper::swapped(*newer, forward)), payload);
     ASSERT_EQ(back.convert(sliced(forward, {random.below(forward.size())})), payload);
     for (std::size_t size = 0; size < forward.size(); ++size) {
-      ASSERT_TRUE(refuses(ErrorCode::BadPayload, "",
-                          [&] { back.convert(Buffer(forward.data(), forward.data() + size)); }));
+      ASSERT_TRUE(fails(ErrorCode::BadPayload, {},
+                        [&] { back.convert(Buffer(forward.data(), forward.data() + size)); }));
     }
   }
 }

@@ -28,7 +28,7 @@ void expect_converts(const TypePtr& from, const TypePtr& to, RandomMessages& ran
       return pattern == gone || pattern.starts_with(gone + ".") || pattern.starts_with(gone + "[");
     });
     if (dropped) {
-      EXPECT_TRUE(refuses(ErrorCode::BadValue, "", [&] { after.get(path); })) << path;
+      EXPECT_TRUE(fails(ErrorCode::BadValue, {}, [&] { after.get(path); })) << path;
     } else {
       EXPECT_TRUE(same_leaves({after.get(path)}, {value})) << path;
     }
@@ -55,8 +55,8 @@ TEST_P(CodecCorpus, Nav2ConvertsBetweenHumbleAndJazzy) {
     if (old->hash != newer->hash) ++changed;
     for (const auto& way : {std::pair(old, newer), std::pair(newer, old)}) {
       if (incompatible.contains(name)) {
-        EXPECT_TRUE(refuses(ErrorCode::TypeMismatch, "missed_waypoints' changes from",
-                            [&] { Converter(way.first, way.second); }));
+        EXPECT_TRUE(fails(ErrorCode::TypeMismatch, {"missed_waypoints' changes from"},
+                          [&] { Converter(way.first, way.second); }));
       } else {
         expect_converts(way.first, way.second, random);
       }

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "errors.hpp"
 #include "hex.hpp"
-#include "rozen/error.hpp"
 #include "rozen/payload.hpp"
 #include "rozen/registry.hpp"
 
@@ -18,7 +18,6 @@ namespace rozen::test {
 
 using Buffer = std::vector<std::uint8_t>;
 
-/// Spaces are ignored.
 inline TypePtr standard(std::string_view name) {
   static const Registry registry({.use_environment = false});
   return registry.get(name);
@@ -105,20 +104,5 @@ class ByteSwapper {
   Buffer& bytes_;
   std::size_t at_ = 4;
 };
-
-/// Whether `work` throws an `Error` with that code and with `words` in its message.
-template <class Work>
-testing::AssertionResult refuses(ErrorCode code, std::string_view words, Work work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    if (error.code() == code &&
-        std::string_view(error.what()).find(words) != std::string_view::npos)
-      return testing::AssertionSuccess();
-    return testing::AssertionFailure()
-           << "code " << static_cast<int>(error.code()) << ", \"" << error.what() << '"';
-  }
-  return testing::AssertionFailure() << "nothing was thrown";
-}
 
 }  // namespace rozen::test

@@ -60,7 +60,7 @@ struct Generated {
   void expect_reads(const Buffer& arrived, const Buffer& clean, void* message) const {
     const Buffer swapped = ByteSwapper::swapped(*codec->type(), arrived);
     for (std::size_t cut = 0; cut < clean.size(); ++cut) {
-      ASSERT_TRUE(refuses(ErrorCode::BadPayload, "", [&] {
+      ASSERT_TRUE(fails(ErrorCode::BadPayload, {}, [&] {
         recoded(Buffer(arrived.data(), arrived.data() + cut), message);
       })) << cut;
       ASSERT_EQ(recoded(sliced(arrived, {cut}), message), clean) << cut;

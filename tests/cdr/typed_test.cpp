@@ -43,38 +43,38 @@ TEST(Reader, ReadsAnyNonZeroBoolAsTrue) {
 
 TEST(Reader, RefusesOtherEncodings) {
   for (const char* header : {"00030000", "00070000", "01010000"}) {
-    EXPECT_TRUE(refuses(ErrorCode::BadPayload, "not plain CDR",
-                        [&] { decode<String>(from_hex(header + std::string("0100000000"))); }));
+    EXPECT_TRUE(fails(ErrorCode::BadPayload, {"not plain CDR"},
+                      [&] { decode<String>(from_hex(header + std::string("0100000000"))); }));
   }
-  EXPECT_TRUE(refuses(ErrorCode::BadPayload, "0 bytes", [] { decode<String>(Payload()); }));
+  EXPECT_TRUE(fails(ErrorCode::BadPayload, {"0 bytes"}, [] { decode<String>(Payload()); }));
 }
 
 TEST(Reader, RefusesAnImpossibleCountBeforeAllocating) {
   Buffer bytes = encode(JointState{});
   std::fill_n(bytes.begin() + 20, 4, 0xFF);
   JointState state;
-  EXPECT_TRUE(refuses(ErrorCode::BadPayload, "4294967295", [&] { decode(bytes, state); }));
+  EXPECT_TRUE(fails(ErrorCode::BadPayload, {"4294967295"}, [&] { decode(bytes, state); }));
   EXPECT_EQ(state.name.capacity(), 0U);
 }
 
 TEST(Reader, RefusesASequencePastItsBound) {
   Buffer bytes = from_hex("00010000 01000000 04000000");
   bytes.resize(100);
-  EXPECT_TRUE(refuses(ErrorCode::BadPayload, "bound of 3",
-                      [&] { decode<shape_msgs::msg::SolidPrimitive>(bytes); }));
+  EXPECT_TRUE(fails(ErrorCode::BadPayload, {"bound of 3"},
+                    [&] { decode<shape_msgs::msg::SolidPrimitive>(bytes); }));
 }
 
 TEST(Reader, RefusesAWideUnitPastSixteenBits) {
   Buffer bytes = encode(test_msgs::msg::WStrings{.wstring_value = u"a"});
   bytes.at(10) = 1;
   EXPECT_TRUE(
-      refuses(ErrorCode::BadPayload, "0x10061", [&] { decode<test_msgs::msg::WStrings>(bytes); }));
+      fails(ErrorCode::BadPayload, {"0x10061"}, [&] { decode<test_msgs::msg::WStrings>(bytes); }));
 }
 
 TEST(Writer, RefusesWhatBreaksABound) {
-  EXPECT_TRUE(refuses(ErrorCode::BadValue, "dimensions",
-                      [] { encode(shape_msgs::msg::SolidPrimitive{.dimensions = {1, 2, 3, 4}}); }));
-  EXPECT_TRUE(refuses(ErrorCode::BadValue, "bounded_string_value", [] {
+  EXPECT_TRUE(fails(ErrorCode::BadValue, {"dimensions"},
+                    [] { encode(shape_msgs::msg::SolidPrimitive{.dimensions = {1, 2, 3, 4}}); }));
+  EXPECT_TRUE(fails(ErrorCode::BadValue, {"bounded_string_value"}, [] {
     encode(test_msgs::msg::Strings{.bounded_string_value = std::string(23, 'x')});
   }));
 }
@@ -125,9 +125,9 @@ TEST(Writer, LeavesRoomForAPlaceholder) {
 
 TEST(Writer, NeverSendsAPlaceholderUnfilled) {
   const Image::View view{.data = SharedArray<std::uint8_t>::placeholder(101)};
-  EXPECT_TRUE(refuses(ErrorCode::BadValue, "placeholder", [&] { encode(view); }));
+  EXPECT_TRUE(fails(ErrorCode::BadValue, {"placeholder"}, [&] { encode(view); }));
   EXPECT_TRUE(
-      refuses(ErrorCode::BadValue, "placeholder", [&] { codec_of<Image::View>.encode(&view); }));
+      fails(ErrorCode::BadValue, {"placeholder"}, [&] { codec_of<Image::View>.encode(&view); }));
 }
 
 TEST(View, SharesAnOwnedPayloadAndKeepsItAlive) {

@@ -7,7 +7,7 @@ namespace {
 
 template <class Work>
 testing::AssertionResult is_bad(std::string_view words, Work work) {
-  return refuses(ErrorCode::BadValue, words, work);
+  return fails(ErrorCode::BadValue, {std::string(words)}, work);
 }
 
 TEST(DynamicMessage, IsBuiltByPath) {

@@ -14,12 +14,13 @@ std::string read_as(const std::string& type, const std::string& value) {
 
 testing::AssertionResult refuses_as(const std::string& type, const std::string& value,
                                     std::string_view words) {
-  return refuses(ErrorCode::BadValue, words, [&] { read_as(type, value); });
+  return fails(ErrorCode::BadValue, {std::string(words)}, [&] { read_as(type, value); });
 }
 
 testing::AssertionResult refuses_text(const char* type, std::string_view text,
                                       std::string_view words) {
-  return refuses(ErrorCode::BadValue, words, [&] { TextCodec(standard(type)).encode(text); });
+  return fails(ErrorCode::BadValue, {std::string(words)},
+               [&] { TextCodec(standard(type)).encode(text); });
 }
 
 TEST(Input, TakesEverySpellingOfAMessage) {
@@ -37,6 +38,13 @@ TEST(Input, TakesThePartsOfJsonThatYamlLacks) {
   const TextCodec codec(standard("std_msgs/String"));
   EXPECT_EQ(codec.encode(R"({"data":"\ud83e\udd16\/"})"), payload_of_string("\U0001F916/"));
   EXPECT_EQ(codec.encode("{\"data\":\"\x7F\u0085\"}"), payload_of_string("\x7F\u0085"));
+}
+
+TEST(Input, KeepsTheSignOfZero) {
+  const TextCodec codec(defined("float64 real\nuint8 whole\nstring text"));
+  for (const char* text :
+       {R"({"real":-0,"whole":-0,"text":-0})", "{real: -0, whole: -0, text: -0}"})
+    EXPECT_EQ(codec.to_json(codec.encode(text)), R"({"real":-0.0,"whole":0,"text":"-0"})");
 }
 
 TEST(Input, AStringIsWhatWasWritten) {

@@ -132,8 +132,8 @@ TEST(JsonOutput, LongValuesCrossTheBufferIntact) {
 TEST(JsonOutput, AFailureAfterMuchOutputLeavesTheStringAsItWas) {
   Buffer payload = payload_of_string(std::string(50'000, 'a'));
   std::string out = "kept";
-  EXPECT_TRUE(refuses(ErrorCode::BadPayload, "ends after",
-                      [&] { TextCodec(defined("string x\nint8 y")).append_json(payload, out); }));
+  EXPECT_TRUE(fails(ErrorCode::BadPayload, {"ends after"},
+                    [&] { TextCodec(defined("string x\nint8 y")).append_json(payload, out); }));
   EXPECT_EQ(out, "kept");
 }
 

@@ -47,9 +47,8 @@ TEST(Limits, ACountOfFourBillionIsRefusedWithoutAllocating) {
     const Converter converter(type, type);
     DynamicMessage message(type);
     const auto expect_refusal = [&](auto work) {
-      EXPECT_TRUE(refuses(ErrorCode::BadPayload, "4000000000", work)) << field;
-      EXPECT_LT(allocations_of([&] { (void)refuses(ErrorCode::BadPayload, "", work); }).bytes,
-                1000U);
+      EXPECT_TRUE(fails(ErrorCode::BadPayload, {"4000000000"}, work)) << field;
+      EXPECT_LT(allocations_of([&] { (void)fails(ErrorCode::BadPayload, {}, work); }).bytes, 1000U);
     };
     expect_refusal([&] { codec.to_json(payload); });
     expect_refusal([&] { codec.to_yaml(payload); });
@@ -61,8 +60,8 @@ TEST(Limits, ACountOfFourBillionIsRefusedWithoutAllocating) {
 TEST(Limits, AHugeFixedArrayIsNotAllocatedForAShortPayload) {
   const TypePtr type = defined("float64[100000000] x");
   const Allocations used = allocations_of([&] {
-    EXPECT_TRUE(refuses(ErrorCode::BadPayload, "at least 800000004",
-                        [&] { DynamicMessage(type, payload_of_number(1.0)); }));
+    EXPECT_TRUE(fails(ErrorCode::BadPayload, {"at least 800000004"},
+                      [&] { DynamicMessage(type, payload_of_number(1.0)); }));
   });
   EXPECT_LT(used.bytes, 10'000U);
 }
@@ -98,15 +97,15 @@ TEST(Limits, ATypeThatDoublesCompilesInProportionToItsDefinition) {
 TEST(Limits, NestingIsBounded) {
   const TextCodec codec(defined("int8[] x"));
   for (const std::string start : {"x: ", R"({"x":)"}) {
-    EXPECT_TRUE(refuses(ErrorCode::LimitExceeded, "128 deep, the limit `value_nesting`",
-                        [&] { codec.encode(start + std::string(100'000, '[')); }));
+    EXPECT_TRUE(fails(ErrorCode::LimitExceeded, {"128 deep, the limit `value_nesting`"},
+                      [&] { codec.encode(start + std::string(100'000, '[')); }));
   }
   const TextCodec shallow(codec.type(), {.value_nesting = 2});
   EXPECT_EQ(shallow.encode("x: [1]"), codec.encode("x: [1]"));
   for (const char* text : {"x: [[1]]", "{y: &a [1], x: [*a]}"})
-    EXPECT_TRUE(refuses(ErrorCode::LimitExceeded, "value_nesting", [&] { shallow.encode(text); }));
-  EXPECT_TRUE(refuses(ErrorCode::LimitExceeded, "type_nesting",
-                      [] { TextCodec(standard("geometry_msgs/Twist"), {.type_nesting = 1}); }));
+    EXPECT_TRUE(fails(ErrorCode::LimitExceeded, {"value_nesting"}, [&] { shallow.encode(text); }));
+  EXPECT_TRUE(fails(ErrorCode::LimitExceeded, {"type_nesting"},
+                    [] { TextCodec(standard("geometry_msgs/Twist"), {.type_nesting = 1}); }));
 }
 
 TEST(Limits, AliasesCannotMultiplyAValue) {
@@ -117,7 +116,7 @@ TEST(Limits, AliasesCannotMultiplyAValue) {
     text.append("], right: [").append(inner).append("]}");
   }
   const TextCodec codec(doubled(defined(""), 40, Arity::Sequence));
-  EXPECT_TRUE(refuses(ErrorCode::LimitExceeded, "aliases", [&] { codec.encode(text); }));
+  EXPECT_TRUE(fails(ErrorCode::LimitExceeded, {"aliases"}, [&] { codec.encode(text); }));
 }
 
 TEST(Limits, MessageSizeIsBoundedBothWays) {
@@ -125,7 +124,7 @@ TEST(Limits, MessageSizeIsBoundedBothWays) {
   const TextCodec codec(defined("string x"), limits);
   EXPECT_EQ(codec.to_json(codec.encode("x: elevenbytes")), R"({"x":"elevenbytes"})");
   const auto too_large = [](auto work) {
-    return refuses(ErrorCode::LimitExceeded, "message_bytes", work);
+    return fails(ErrorCode::LimitExceeded, {"message_bytes"}, work);
   };
   EXPECT_TRUE(too_large([&] { codec.encode("x: twelve_bytes"); }));
   EXPECT_TRUE(too_large([&] { codec.to_json(payload_of_string("twelve_bytes")); }));

@@ -51,9 +51,9 @@ TEST(RandomText, EveryTruncationIsRefusedAndLeavesNoTrace) {
     std::string out = "kept";
     for (std::size_t size = 0; size < sample.payload.size(); ++size) {
       const Buffer cut(sample.payload.data(), sample.payload.data() + size);
-      ASSERT_TRUE(refuses(ErrorCode::BadPayload, "", [&] { codec.append_json(cut, out); }));
-      ASSERT_TRUE(refuses(ErrorCode::BadPayload, "", [&] { codec.append_yaml(cut, out, {1}); }));
-      ASSERT_TRUE(refuses(ErrorCode::BadPayload, "", [&] { message.decode(cut); }));
+      ASSERT_TRUE(fails(ErrorCode::BadPayload, {}, [&] { codec.append_json(cut, out); }));
+      ASSERT_TRUE(fails(ErrorCode::BadPayload, {}, [&] { codec.append_yaml(cut, out, {1}); }));
+      ASSERT_TRUE(fails(ErrorCode::BadPayload, {}, [&] { message.decode(cut); }));
     }
     EXPECT_EQ(out, "kept");
     EXPECT_EQ(message.encode(), sample.payload);

@@ -5,12 +5,11 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "rozen/error.hpp"
+#include "errors.hpp"
 #include "rozen/log.hpp"
 #include "rozen/registry.hpp"
 #include "rozen/type_description.hpp"
@@ -23,27 +22,6 @@ inline TypePtr parse(std::string_view text) { return parse_concatenated("pkg/msg
 
 inline Registry standard_registry(Distro distro = Distro::Jazzy) {
   return Registry({.distro = distro, .use_environment = false});
-}
-
-inline testing::AssertionResult mentions(const std::string& text,
-                                         const std::vector<std::string>& parts) {
-  for (const std::string& part : parts) {
-    if (text.find(part) == std::string::npos) {
-      return testing::AssertionFailure() << "no '" << part << "' in: " << text;
-    }
-  }
-  return testing::AssertionSuccess();
-}
-
-inline testing::AssertionResult fails(ErrorCode code, const std::vector<std::string>& parts,
-                                      const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    if (error.code() == code) return mentions(error.what(), parts);
-    return testing::AssertionFailure() << "another code: " << error.what();
-  }
-  return testing::AssertionFailure() << "no error";
 }
 
 /// Checks a table of names and hashes, and that each type survives both portable forms. Returns the

@@ -1,4 +1,6 @@
+#include <sys/inotify.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -36,6 +38,47 @@ TEST_F(Folders, ReadsASourceWorkspace) {
   EXPECT_EQ(registry.names("hidden"), Names{});
   EXPECT_EQ(first_field(registry.get("pkg/A")), "b");
   EXPECT_EQ(warnings, Names{});
+}
+
+TEST_F(Folders, TakesTheLeastDeepCopyThatIsNotIgnored) {
+  write({{"a/package.xml", manifest("pkg")},
+         {"a/AMENT_IGNORE", ""},
+         {"a/msg/A.msg", "int8 ignored"},
+         {"b/other/package.xml", "<!--" + std::string(2033, ' ') + "--><name>pkg</name>"},
+         {"b/other/msg/A.msg", "int8 wanted"},
+         {"c/pkg/package.xml", manifest("renamed")},
+         {"c/pkg/msg/A.msg", "int8 renamed"},
+         {"d/deep/pkg/msg/A.msg", "int8 deeper"}});
+  std::filesystem::create_directory_symlink(path("b/other"), path("c/link"));
+  mkfifo(path("d/package.xml").c_str(), 0600);
+  EXPECT_EQ(first_field(registry_of({""}).get("pkg/A")), "wanted");
+  ASSERT_EQ(warnings.size(), 1);
+  EXPECT_TRUE(mentions(warnings[0], {"b/other comes before", "d/deep/pkg"}));
+}
+
+TEST_F(Folders, ALookupDoesNotListEveryPackage) {
+  write({{"pkg/package.xml", manifest("pkg")},
+         {"pkg/msg/A.msg", "std_msgs/Header header"},
+         {"unrelated/package.xml", manifest("unrelated")}});
+  const int events = inotify_init1(IN_NONBLOCK);
+  ASSERT_GE(inotify_add_watch(events, path("unrelated").c_str(), IN_OPEN), 0);
+  registry_of({""}).get("pkg/A");
+  std::string opened(4096, '\0');
+  // The one event is for package.xml, whose name is padded to 16 bytes.
+  EXPECT_EQ(read(events, opened.data(), opened.size()), sizeof(inotify_event) + 16);
+  close(events);
+}
+
+TEST_F(Folders, HumbleRefusesWchar) {
+  write({{"pkg/msg/A.msg", "W nested"},
+         {"pkg/msg/W.idl", "module pkg { module msg { struct W {\nwchar letter; }; }; };"}});
+  const Registry humble = registry_of({""}, Distro::Humble);
+  EXPECT_TRUE(fails(ErrorCode::BadDefinition, {"W.idl:2: 'letter'", "Humble"},
+                    [&] { humble.get("pkg/A"); }));
+  const Registry jazzy = registry_of({""});
+  EXPECT_EQ(jazzy.find("pkg/A", no_type_hash), nullptr);
+  EXPECT_EQ(warnings.size(), 1);
+  EXPECT_NE(humble.find("pkg/A", jazzy.get("pkg/A")->hash), nullptr);
 }
 
 TEST_F(Folders, ReadsAPackageOrItsMsgFolder) {
@@ -233,6 +276,20 @@ TEST_F(Sourced, HumbleReadsGivenFoldersUnlessTheyAreAnotherDistrosInstallation) 
   EXPECT_EQ(type->fields[0].nested->fields.back().name, "range");
   ASSERT_EQ(warnings.size(), 1);
   EXPECT_TRUE(mentions(warnings[0], {"under is not read for Humble", "jazzy"}));
+}
+
+TEST_F(Sourced, HumbleReadsNoPackageOfAnotherDistroWhateverFolderLeadsToIt) {
+  source("2.0.4", "jazzy");
+  write({{"isolated/builtin_interfaces/share/builtin_interfaces/package.xml",
+          "<package><version>2.0.4</version></package>"},
+         {"isolated/sensor_msgs/share/sensor_msgs/msg/Range.msg", "int8 sourced"}});
+  for (const char* folder : {"under/share", "under/share/sensor_msgs", "isolated", ""}) {
+    warnings.clear();
+    const Registry registry = registry_of({folder});
+    EXPECT_EQ(first_field(registry.find("sensor_msgs/Range", no_type_hash)), "header") << folder;
+    EXPECT_TRUE(mentions(warnings.at(0), {"sensor_msgs is not read for Humble", "jazzy"}));
+    EXPECT_EQ(first_field(registry.get("sensor_msgs/Range")), "sourced");
+  }
 }
 
 TEST_F(Sourced, RozensOwnPathComesFirstAndOptionsReplaceBoth) {
