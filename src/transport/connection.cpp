@@ -18,7 +18,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::int64_t first_timeout_ms = 1500;
-constexpr std::int64_t background_timeout_ms = 10000;
+// Long, because Zenoh before 1.9 leaks 5 kB with each session, and tries again within this anyway.
+constexpr std::int64_t background_timeout_ms = 60000;
 constexpr auto close_timeout = 2000ms;
 constexpr auto retry_period = 100ms;
 
