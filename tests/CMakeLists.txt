@@ -9,9 +9,6 @@ add_link_options(LINKER:--allow-shlib-undefined)
 # One program for each folder that mirrors a layer of src/.
 function(rozen_test layer)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${layer}_test ${sources})
   set_target_properties(${layer}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${layer}_test PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
@@ -23,7 +20,7 @@ function(rozen_test layer)
   add_dependencies(tests ${layer}_test)
 endfunction()
 
-foreach(layer support types cdr text wire transport graph endpoint node inspect)
+foreach(layer types cdr text wire transport graph)
   rozen_test(${layer})
 endforeach()
 
@@ -31,6 +28,10 @@ rozen_generate(awkward_types FOLDERS codegen/interfaces DISTRO jazzy)
 rozen_generate(older_types FOLDERS codegen/older NAMESPACE robot::old DISTRO humble)
 rozen_test(codegen rozen_codegen awkward_types older_types)
 target_compile_options(codegen_test PRIVATE -Werror -Wconversion)
+
+rozen_generate(robot_types FOLDERS node/interfaces DISTRO jazzy)
+rozen_test(node robot_types)
+
 add_subdirectory(end_to_end/programs)
 
 add_subdirectory(cdr/random_types)

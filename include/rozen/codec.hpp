@@ -19,7 +19,6 @@ struct Codec {
   std::string_view name;
   std::string_view hash;
   std::string_view definition;
-  bool standard;
   std::shared_ptr<void> (*create)();
   cdr::Sizer (*measure)(const void* message);
   void (*write)(const void* message, cdr::Writer& writer);
@@ -51,7 +50,6 @@ inline constexpr Codec codec_of{
     Message<T>::name,
     Message<T>::hash,
     Message<T>::definition,
-    Message<T>::standard,
     []() -> std::shared_ptr<void> { return std::make_shared<T>(); },
     [](const void* message) { return cdr::measure(*static_cast<const T*>(message)); },
     [](const void* message, cdr::Writer& writer) { writer(*static_cast<const T*>(message)); },

@@ -18,7 +18,6 @@ namespace rozen {
 ///
 ///     name, hash    `pkg/msg/T` and `RIHS01_...`
 ///     definition    the concatenated definition, defaults and constants included
-///     standard      true for a type that rozen embeds, which follows its context's distro
 ///     min_size      the fewest bytes that the message takes on the wire, padding aside
 ///     plain_width   W if the struct is nothing but non-bool numbers of W bytes each, else 0
 ///     fields(m, v)  calls `v(m.field)` or `v(m.field, Bounds{...})` for each field in order, or

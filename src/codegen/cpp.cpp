@@ -207,7 +207,6 @@ class Headers {
     data["hash"] = type.hash;
     data["definition"] = view ? std::vector{formatted("Message<{}>::definition", full_name(type))}
                               : definition_literals(type);
-    data["standard"] = is_standard(type);
     data["min_size"] = type.min_size;
     data["plain_width"] = plain_width(type);
     return data;

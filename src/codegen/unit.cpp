@@ -47,13 +47,6 @@ std::string snake_case(std::string_view name) {
   return text;
 }
 
-bool is_standard(const Type& type) {
-  return std::ranges::any_of(all_distros, [&](Distro distro) {
-    const TypePtr standard = standard_type(type.name, distro);
-    return standard && standard->hash == type.hash;
-  });
-}
-
 bool is_built_in(const Type& type) {
   const TypePtr standard = standard_type(type.name, Distro::Jazzy);
   return standard && concatenated_definition(*standard) == concatenated_definition(type);

@@ -21,9 +21,6 @@ Unit unit_of(const TypePtr& interface);
 /// As ROS names its files: `multi_dof_joint_state`, `point_cloud2`, `pose2_d`.
 std::string snake_case(std::string_view name);
 
-/// Whether rozen embeds this layout, on any distro.
-bool is_standard(const Type& type);
-
 /// Whether the library comes with code for the very same type, constants and defaults included.
 bool is_built_in(const Type& type);
 

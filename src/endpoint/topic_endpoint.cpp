@@ -4,6 +4,7 @@
 
 #include "graph/mismatch.hpp"
 #include "support/report.hpp"
+#include "types/adapt.hpp"
 #include "wire/qos.hpp"
 
 namespace rozen::endpoint {
@@ -18,6 +19,7 @@ TopicEndpoint::TopicEndpoint(const EndpointRequest& request, EntityKind kind, co
   entity_.kind = kind;
   entity_.name = request.topic;
   choose_layout(request.type);
+  if (layout_ && entity_.hash == no_type_hash) check_fit_for_humble(*layout_);
   entity_.qos =
       wire::actual_qos(qos, entity_.hash == no_type_hash ? Distro::Humble : context_->distro);
   entity_.domain = context_->domain;
@@ -51,14 +53,7 @@ void TopicEndpoint::choose_layout(const TopicType& type) {
   if (!layout_)
     fail(ErrorCode::InvalidArgument, "{} needs a layout, or a type name and hash", entity_.name);
 
-  if (codec_ != nullptr && codec_->standard) {
-    try {
-      layout_ = context_->registry.get(layout_->name);
-    } catch (const Error& error) {
-      // A type that the distro lacks has no other layout to follow.
-      if (error.code() != ErrorCode::UnknownType) throw;
-    }
-  }
+  if (codec_ != nullptr) layout_ = adapt_standard_types(layout_, context_->registry);
   if (layout_->hash != type.layout->hash) {
     const bool outward = entity_.kind == EntityKind::Publisher;
     converter_.emplace(outward ? type.layout : layout_, outward ? layout_ : type.layout);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/report.hpp"
+#include "types/adapt.hpp"
 #include "types/idl_parser.hpp"
 #include "types/installation.hpp"
 #include "types/msg_parser.hpp"
@@ -16,11 +17,7 @@ namespace {
 void refuse_wchar(const Declarations& declarations) {
   for (const Declaration& declaration : declarations) {
     for (const DeclaredField& declared : declaration.fields) {
-      if (declared.field.kind != Kind::WChar) continue;
-      fail(ErrorCode::BadDefinition,
-           "{}: '{}' is a wchar, which rozen cannot exchange with Humble: it takes four bytes "
-           "there, and two on later distros",
-           declared.place, declared.field.name);
+      check_fit_for_humble(declared.field, formatted("{}", declared.place));
     }
   }
 }

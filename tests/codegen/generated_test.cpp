@@ -133,7 +133,6 @@ TEST(Generated, ANamespaceKeepsLayoutsApartAndSharesTheStandardOnes) {
   using Old = robot::old::awkward::msg::Values;
   using OldRange = decltype(Old::range);
   static_assert(std::is_same_v<decltype(Old::stamp), decltype(Values::stamp)>);
-  static_assert(Message<OldRange>::standard && !Message<Old>::standard);
   EXPECT_EQ(Message<Old>::name, Message<Values>::name);
   EXPECT_NE(Message<Old>::hash, Message<Values>::hash);
   const Registry humble({.distro = Distro::Humble, .use_environment = false});

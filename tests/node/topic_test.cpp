@@ -3,6 +3,8 @@
 #include <list>
 
 #include "node/network.hpp"
+#include "rozen/robot/msg/bumper.hpp"
+#include "rozen/robot/msg/letter.hpp"
 #include "rozen/sensor_msgs/msg/image.hpp"
 #include "rozen/sensor_msgs/msg/range.hpp"
 #include "rozen/shape_msgs/msg/solid_primitive.hpp"
@@ -188,6 +190,26 @@ TEST_F(Topics, ContextsOfOtherDistrosDomainsAndRoutersShareAProcess) {
     EXPECT_EQ(received->variance, networks[i].distro == Distro::Humble ? 0 : 0.5);
   }
   for (const auto& in : inputs) EXPECT_EQ(in.statistics().received, 1U);
+}
+
+TEST_F(Topics, AStandardTypeWithinAUsersFollowsTheDistroToo) {
+  using robot::msg::Bumper;
+  Context humble(options({.distro = Distro::Humble}));
+  auto old = humble.node("old");
+  auto raw = old.subscribe("t", {"robot/msg/Bumper", "TypeHashNotSupported"});
+  auto typed = old.subscribe<Bumper>("t");
+  const Bumper message{.ranges = {{.range = 2, .variance = 3}}, .after = 7};
+  old.publisher<Bumper>("t").publish(message);
+
+  auto expected = encode(message);
+  expected.erase(expected.end() - 1 - sizeof(float), expected.end() - 1);
+  EXPECT_EQ(raw.receive(0s).value().payload.to_vector(), expected);
+  EXPECT_EQ(*typed.receive(0s), (Bumper{.ranges = {{.range = 2}}, .after = 7}));
+  EXPECT_EQ(node.publisher<Bumper>("u").entity().hash, Message<Bumper>::hash);
+
+  EXPECT_EQ(error_from([&] { return old.publisher<robot::msg::Letter>("l"); }),
+            ErrorCode::BadDefinition);
+  EXPECT_EQ(error_from([&] { return node.publisher<robot::msg::Letter>("l"); }), std::nullopt);
 }
 
 TEST(Arguments, AreReadAmongTheProgramsOwn) {

@@ -1,0 +1,2 @@
+sensor_msgs/Range[] ranges
+uint8 after
