@@ -126,6 +126,7 @@ def rate(settings: Settings) -> Iterator[Contest]:
 def large(settings: Settings) -> Iterator[Contest]:
     # Copies take the time here, so the peers' faster ways to wake a thread are left out.
     peers = tuple(peer for peer in PEERS if peer.variant is None)
+    peers += (Stack("hiroz", deep_queue=True), Stack("rclcpp", deep_queue=True))
     with contests(settings, ("pong", "ping"), ROZEN, peers) as contest:
         yield from (contest(case, image, "p50") for case, image in LARGE.items())
 

@@ -35,9 +35,12 @@ class Stack:
 
     name: str
     variant: str | None = None
+    # Gives a peer the send queue that rozen has by default for large messages.
+    deep_queue: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name}-{self.variant}" if self.variant else self.name
+        parts = (self.name, self.variant, "queue" if self.deep_queue else None)
+        return "-".join(part for part in parts if part)
 
     def is_installed(self) -> bool:
         return {"hiroz": has_cargo(), "rclcpp": ros_prefix() is not None}.get(self.name, True)
@@ -67,6 +70,8 @@ class Stack:
             f"{DROP_SETTINGS}/wait_before_drop": 50_000,
             f"{DROP_SETTINGS}/max_wait_before_drop_fragments": 500_000,
         }
+        if self.deep_queue:
+            settings["transport/link/tx/queue/size/data"] = 16
         return environment | {"ZENOH_CONFIG_OVERRIDE": zenoh_override(settings)}
 
 
