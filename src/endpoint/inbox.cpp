@@ -9,6 +9,8 @@ namespace {
 
 // Room past `queue_bytes` for what is already on its way when publishers are asked to wait.
 constexpr std::size_t headroom_bytes = std::size_t{32} << 20;
+// However large they are.
+constexpr std::size_t headroom_messages = 4;
 
 constexpr Duration dense_pause = std::chrono::microseconds(20);
 constexpr std::size_t flood_arrivals = 16;
@@ -55,12 +57,13 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
 
 bool Inbox::make_room(Lock& lock, bool may_block) {
   const auto excess = [&] { return bytes_ - std::min(bytes_, settings_.queue_bytes); };
-  if (excess() < headroom_bytes) return true;
+  if (excess() < headroom_bytes || samples_.size() < headroom_messages) return true;
   if (may_block && wire::is_reliable(settings_.qos) && !gave_up_blocking_) {
     // Waiting for one place at a time would let a slow reader hold the link for ever.
     gave_up_blocking_ =
-        !room_freed_.wait_until(lock, deadline_after(settings_.max_blocking_time),
-                                [&] { return excess() < headroom_bytes / 2 || closed_; });
+        !room_freed_.wait_until(lock, deadline_after(settings_.max_blocking_time), [&] {
+          return excess() < headroom_bytes / 2 || samples_.size() < headroom_messages || closed_;
+        });
     if (closed_) return false;
     if (!gave_up_blocking_) return true;
   }
@@ -68,8 +71,7 @@ bool Inbox::make_room(Lock& lock, bool may_block) {
   if (passed_milestone(statistics_.dropped - 1, statistics_.dropped)) {
     warn(
         "the keep-all queue of {} is full at {} bytes and its publisher does not wait: {} dropped "
-        "so "
-        "far. Read it faster, or raise queue_bytes",
+        "so far. Read it faster, or raise queue_bytes",
         settings_.topic, bytes_, statistics_.dropped);
   }
   return false;
