@@ -24,7 +24,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 // loses their messages without a sign.
 constexpr std::size_t lockable_bytes_needed = 1024 * mebibyte;
 // Zenoh aborts if its own segments do not fit beside the pool.
-constexpr std::size_t metadata_bytes = 8 * mebibyte;
+constexpr std::size_t metadata_bytes = 4 * mebibyte;
 // How old a chunk must be to be given up: once a receiver has left, and in any case. By the second,
 // Zenoh has ended the link of a frozen one.
 constexpr auto patience_after_departure = 5s;
@@ -45,28 +45,31 @@ std::size_t size_setting(const Config& config, const char* key) {
 }
 
 /// Why shared memory cannot work here; empty if it can.
-std::string obstacle(std::size_t pool_size) {
-  if (!can_lock(lockable_bytes_needed + pool_size)) {
-    return "the memlock limit is too low. Raise it with `ulimit -l unlimited`, or Docker's "
-           "`--ulimit memlock=-1`";
-  }
+std::string obstacle(std::size_t pool_size, std::size_t lockable) {
+  const std::size_t own = pool_size + metadata_bytes;
   zc_cleanup_orphaned_shm_segments();
   struct statvfs space{};
   const std::size_t available =
       statvfs("/dev/shm", &space) == 0 ? space.f_bavail * space.f_frsize : 0;
-  if (available >= pool_size + metadata_bytes) return "";
+  if (available < own) {
+    return formatted(
+        "/dev/shm has {} MiB free, and {} are needed. Enlarge it, or lower ZENOH_SHM_ALLOC_SIZE",
+        available / mebibyte, own / mebibyte);
+  }
+  if (can_lock(std::max(lockable, own))) return "";
   return formatted(
-      "/dev/shm has {} MiB free, and {} are needed. Enlarge it, or lower ZENOH_SHM_ALLOC_SIZE",
-      available / mebibyte, (pool_size + metadata_bytes) / mebibyte);
+      "the memlock limit is under {} MiB. Raise it with `ulimit -l unlimited`, or Docker's "
+      "`--ulimit memlock=-1`",
+      std::max(lockable, own) / mebibyte);
 }
 
-void set_from_environment(Config& config, const char* key, const char* variable) {
-  const std::string text = environment(variable);
-  if (text.empty()) return;
-  if (parse_integer<std::size_t>(text).value_or(0) == 0) {
+std::optional<std::size_t> bytes_from(const char* variable, bool use_environment) {
+  const std::string text = use_environment ? environment(variable) : "";
+  if (text.empty()) return std::nullopt;
+  const auto bytes = parse_integer<std::size_t>(text);
+  if (bytes.value_or(0) == 0)
     fail(ErrorCode::InvalidArgument, "{}={} is not a number of bytes", variable, text);
-  }
-  config.set(key, text);
+  return bytes;
 }
 
 /// As the deleter of a payload's owner, it marks the payload as a chunk.
@@ -79,11 +82,15 @@ struct ChunkOwner {
 
 bool configure_shared_memory(Config& config, bool requested, bool use_environment) {
   if (!requested && !config.is_true(enabled_key)) return false;
-  if (use_environment) {
-    set_from_environment(config, pool_size_key, "ZENOH_SHM_ALLOC_SIZE");
-    set_from_environment(config, threshold_key, "ZENOH_SHM_MESSAGE_SIZE_THRESHOLD");
+  for (const auto& [key, variable] :
+       {std::pair{pool_size_key, "ZENOH_SHM_ALLOC_SIZE"},
+        std::pair{threshold_key, "ZENOH_SHM_MESSAGE_SIZE_THRESHOLD"}}) {
+    if (const auto bytes = bytes_from(variable, use_environment))
+      config.set(key, std::to_string(*bytes));
   }
-  const std::string reason = obstacle(size_setting(config, pool_size_key));
+  const std::string reason = obstacle(
+      size_setting(config, pool_size_key),
+      bytes_from("ROZEN_SHM_MIN_MEMLOCK", use_environment).value_or(lockable_bytes_needed));
   if (!reason.empty()) warn("using the network in place of shared memory: {}", reason);
   config.set(enabled_key, reason.empty() ? "true" : "false");
   // Zenoh's own pool loses what is in flight when a receiver stalls.
