@@ -43,6 +43,29 @@ std::string_view port_of(std::string_view locator) {
 
 }  // namespace
 
+void watch_links(const z_loaned_session_t* session,
+                 std::function<void(std::string_view id, LinkChange)> callback) {
+  // A session tells itself of each `<id>` and each `<id>/link/<link>`, so nothing has to poll.
+  const std::string prefix =
+      formatted("@/{}/session/transport/unicast/", to_string(z_info_zid(session)));
+  auto closure = sample_closure(
+      [callback = std::move(callback), skipped = prefix.size()](const z_loaned_sample_t* sample) {
+        const std::string_view path = view(z_sample_keyexpr(sample)).substr(skipped);
+        const std::string_view id = path.substr(0, path.find('/'));
+        if (z_sample_kind(sample) == Z_SAMPLE_KIND_DELETE) {
+          callback(id, path == id ? LinkChange::Left : LinkChange::Leaving);
+        } else if (path == id) {
+          const bool is_router =
+              json::parse(to_string(z_sample_payload(sample))).at("whatami") == "router";
+          callback(id, is_router ? LinkChange::RouterJoined : LinkChange::OtherJoined);
+        }
+      });
+  z_subscriber_options_t options{.allowed_origin = Z_LOCALITY_SESSION_LOCAL};
+  check(
+      z_declare_background_subscriber(session, Key(prefix + "**").loan(), closure.move(), &options),
+      "watch", prefix);
+}
+
 std::vector<std::string> linked_routers(const z_loaned_session_t* session) {
   std::vector<std::string> routers;
   auto closure = make_closure<z_owned_closure_zid_t, const z_id_t*>(

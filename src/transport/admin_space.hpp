@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,12 @@
 // What a session and its router say about themselves.
 
 namespace rozen::transport {
+
+enum class LinkChange { RouterJoined, OtherJoined, Leaving, Left };
+
+/// Calls back, on Zenoh's threads and for as long as the session lives, with the other end's id.
+void watch_links(const z_loaned_session_t* session,
+                 std::function<void(std::string_view id, LinkChange)> callback);
 
 /// The ids of the routers that the session is linked to now.
 std::vector<std::string> linked_routers(const z_loaned_session_t* session);

@@ -205,30 +205,21 @@ void Connection::watch_routers() {
   };
   auto update = [routers = std::make_shared<Routers>(), closed = closed_,
                  missed = router_is_missed_,
-                 where = join(endpoints_, ", ")](std::string_view id, bool linked) {
+                 where = join(endpoints_, ", ")](std::string_view id, LinkChange change) {
     const std::lock_guard lock(routers->mutex);
-    if (linked) {
+    if (change == LinkChange::RouterJoined) {
       routers->ids.emplace(id);
       if (missed->exchange(false)) log(LogLevel::Info, formatted("joined the router at {}", where));
-    } else if (routers->ids.erase(std::string(id)) != 0 && routers->ids.empty() && !*closed) {
+    } else if (change == LinkChange::Left && routers->ids.erase(std::string(id)) != 0 &&
+               routers->ids.empty() && !*closed) {
       *missed = true;
       warn("lost the router at {}: only direct links work until it is back", where);
     }
   };
 
-  // A session tells itself of each link that opens or closes, so nothing has to poll.
-  auto closure = sample_closure([update](const z_loaned_sample_t* sample) {
-    const std::string_view key = view(z_sample_keyexpr(sample));
-    const bool linked = z_sample_kind(sample) == Z_SAMPLE_KIND_PUT;
-    if (linked && to_string(z_sample_payload(sample)).find("\"router\"") == std::string::npos)
-      return;
-    update(key.substr(key.rfind('/') + 1), linked);
-  });
-  z_subscriber_options_t options{.allowed_origin = Z_LOCALITY_SESSION_LOCAL};
-  const Key key(formatted("@/{}/session/transport/unicast/*", id_));
-  check(z_declare_background_subscriber(session_->loan(), key.loan(), closure.move(), &options),
-        "watch", key.text());
-  for (const std::string& id : linked_routers(session_->loan())) update(id, true);
+  watch_links(session_->loan(), update);
+  for (const std::string& id : linked_routers(session_->loan()))
+    update(id, LinkChange::RouterJoined);
 }
 
 bool Connection::connected() const {
