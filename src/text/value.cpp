@@ -14,7 +14,7 @@ Value read_element(const cdr::Member& member, cdr::Reader& reader) {
   if (member.is_string()) return {std::string(cdr::StringReader().read(reader, member.kind))};
   if (member.is_number()) {
     std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
-    reader.read(bytes.data(), member.width, member.width);
+    reader.read(bytes.data(), std::min<std::size_t>(member.width, bytes.size()), member.width);
     return {cdr::load_literal(bytes.data(), member.kind)};
   }
   if (member.nested->members.empty()) reader.no_fields();
