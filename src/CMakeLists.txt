@@ -17,6 +17,7 @@ rozen_layer(wire rozen_xxhash)
 rozen_layer(transport zenohc::lib nlohmann_json::nlohmann_json)
 rozen_layer(graph)
 rozen_layer(endpoint)
+rozen_layer(params PkgConfig::yaml)
 rozen_layer(node)
 rozen_layer(inspect)
 
@@ -29,7 +30,7 @@ target_include_directories(rozen PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-foreach(layer support types cdr text wire transport graph endpoint node inspect)
+foreach(layer support types cdr text wire transport graph endpoint params node inspect)
   target_link_libraries(rozen PRIVATE rozen_${layer})
 endforeach()
 

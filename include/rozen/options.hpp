@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "rozen/arguments.hpp"
 #include "rozen/distro.hpp"
 #include "rozen/limits.hpp"
 
@@ -39,9 +40,11 @@ struct Options {
   /// With false, no environment variable changes where or how the context connects.
   bool use_environment = true;
   Limits limits{};
+  /// For all nodes of the context.
+  RosArguments arguments{};
 
-  /// Reads `--connect`, `--domain`, `--distro` and `--interfaces`, and passes over the program's
-  /// own arguments. Throws `InvalidArgument` on a bad value.
+  /// Reads `--connect`, `--domain`, `--distro`, `--interfaces` and `--ros-args`, and passes over
+  /// the program's own arguments. Throws on a bad value or parameter file.
   static Options from_args(int argc, const char* const* argv);
 };
 

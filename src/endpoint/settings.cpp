@@ -6,8 +6,7 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 
-namespace rozen {
-namespace endpoint {
+namespace rozen::endpoint {
 namespace {
 
 /// The parsed variable, or `standard` if it is not set or not to be read.
@@ -47,34 +46,4 @@ RegistryOptions registry_options_of(const Options& options) {
           .limits = options.limits};
 }
 
-}  // namespace endpoint
-
-Options Options::from_args(int argc, const char* const* argv) {
-  Options options;
-  for (int i = 1; i < argc; ++i) {
-    const std::string_view argument = argv[i];
-    const std::string_view name = argument.substr(0, argument.find('='));
-    const auto value = [&] {
-      if (name != argument) return std::string(argument.substr(name.size() + 1));
-      if (++i == argc) fail(ErrorCode::InvalidArgument, "{} needs a value", name);
-      return std::string(argv[i]);
-    };
-    if (name == "--connect") {
-      options.connect.push_back(value());
-    } else if (name == "--domain") {
-      options.domain = endpoint::parse_domain(value());
-    } else if (name == "--distro") {
-      options.distro = parse_distro(value());
-    } else if (name == "--interfaces") {
-      options.interfaces.push_back(value());
-    } else if (argument.find(":=") != std::string_view::npos ||
-               (name == "--ros-args" && i + 1 < argc && std::string_view(argv[i + 1]) != "--")) {
-      // Passing over a remapping would send commands to the wrong topic.
-      fail(ErrorCode::InvalidArgument, "ROS arguments are not supported: '{}' would have no effect",
-           argument);
-    }
-  }
-  return options;
-}
-
-}  // namespace rozen
+}  // namespace rozen::endpoint

@@ -212,23 +212,5 @@ TEST_F(Topics, AStandardTypeWithinAUsersFollowsTheDistroToo) {
   EXPECT_EQ(error_from([&] { return node.publisher<robot::msg::Letter>("l"); }), std::nullopt);
 }
 
-TEST(Arguments, AreReadAmongTheProgramsOwn) {
-  const auto parse = [](std::vector<const char*> arguments) {
-    return Options::from_args(static_cast<int>(arguments.size()), arguments.data());
-  };
-  const Options options = parse({"program", "--mine", "--connect", "a", "--domain=0x10", "--distro",
-                                 "humble", "--interfaces=b"});
-  EXPECT_EQ(options.connect, std::vector<std::string>{"a"});
-  EXPECT_EQ(options.domain, 16U);
-  EXPECT_EQ(options.distro, Distro::Humble);
-  EXPECT_EQ(options.interfaces, std::vector<std::string>{"b"});
-  EXPECT_EQ(error_from([&] { return parse({"program", "--connect"}); }),
-            ErrorCode::InvalidArgument);
-  EXPECT_EQ(error_from([&] { return parse({"program", "cmd_vel:=/sim/cmd_vel"}); }),
-            ErrorCode::InvalidArgument);
-  EXPECT_EQ(error_from([&] { return parse({"program", "--ros-args", "-r", "a:=b"}); }),
-            ErrorCode::InvalidArgument);
-}
-
 }  // namespace
 }  // namespace rozen::test
