@@ -17,11 +17,6 @@ namespace {
 
 constexpr std::string_view parameters_key = "ros__parameters";
 
-std::string joined(const std::string& outer, char separator, std::string_view inner) {
-  const bool separate = !outer.empty() && outer.back() != separator;
-  return formatted("{}{}{}", outer, std::string(separate ? 1 : 0, separator), inner);
-}
-
 class FileParser {
  public:
   FileParser(std::string_view text, std::string_view origin, const ParameterFileLimits& limits)
@@ -58,7 +53,8 @@ class FileParser {
     }
     for_each_key(depth, [&](std::string_view key) {
       if (key == parameters_key) return read_node(node, depth + 1);
-      const std::string inner = counted(joined(node, '/', key));
+      const bool separate = !node.empty() && !node.ends_with('/');
+      const std::string inner = counted(formatted("{}{}{}", node, separate ? "/" : "", key));
       yaml_.next();
       read_nodes(inner, depth + 1);
     });
@@ -79,7 +75,7 @@ class FileParser {
 
   void read_parameters(const std::string& node, const std::string& prefix, std::size_t depth) {
     for_each_key(depth, [&](std::string_view key) {
-      std::string name = counted(joined(prefix, '.', key));
+      std::string name = counted(formatted("{}{}{}", prefix, prefix.empty() ? "" : ".", key));
       std::string origin = yaml_.place();
       if (yaml_.next() == YAML_MAPPING_START_EVENT) return read_parameters(node, name, depth + 1);
       overrides_.push_back({counted(node), std::move(name), yaml_.value(), std::move(origin)});

@@ -146,16 +146,25 @@ std::string YamlReader::place(std::size_t line) const {
   return origin_.empty() ? "invalid value" : formatted("{}:{}", printable(origin_), line + 1);
 }
 
+std::size_t YamlReader::line_at(std::size_t offset) const {
+  return static_cast<std::size_t>(std::ranges::count(text_.substr(0, offset), '\n'));
+}
+
+std::string YamlReader::hint() const {
+  const std::size_t at = text_.find(":\u00A0");
+  if (at == std::string_view::npos) return "";
+  return formatted(" (line {} has a no-break space after ':')", line_at(at) + 1);
+}
+
 void YamlReader::refuse(std::string_view reason, ErrorCode code) const {
-  fail(code, "{}: {}", place(), reason);
+  fail(code, "{}: {}{}", place(), reason, hint());
 }
 
 void YamlReader::refuse_syntax() const {
   if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
   if (parser_.error == YAML_READER_ERROR) {
-    const auto line = std::ranges::count(text_.substr(0, parser_.problem_offset), '\n');
     fail(ErrorCode::BadValue, "{}: {}: save it as plain UTF-8",
-         place(static_cast<std::size_t>(line)), parser_.problem);
+         place(line_at(parser_.problem_offset)), parser_.problem);
   }
   const std::string context =
       parser_.context == nullptr
@@ -163,7 +172,7 @@ void YamlReader::refuse_syntax() const {
           : formatted(" {} from line {}", parser_.context, parser_.context_mark.line + 1);
   const bool at_tab = parser_.buffer.pointer != nullptr && *parser_.buffer.pointer == '\t';
   fail(ErrorCode::BadValue, "{}: not valid YAML: {}{}{}", place(parser_.problem_mark.line),
-       parser_.problem, context, at_tab ? "; indent with spaces, not tabs" : "");
+       parser_.problem, context, at_tab ? "; indent with spaces, not tabs" : hint());
 }
 
 }  // namespace rozen::params

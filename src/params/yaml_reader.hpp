@@ -35,6 +35,9 @@ class YamlReader {
 
  private:
   std::string place(std::size_t line) const;
+  std::size_t line_at(std::size_t offset) const;
+  /// Points out a likely cause that an editor does not show.
+  std::string hint() const;
   [[noreturn]] void refuse_syntax() const;
   ParameterValue typed_scalar() const;
   template <class Element>

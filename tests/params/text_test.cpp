@@ -114,6 +114,7 @@ TEST(ParameterFile, NamesTheLineOfAMistake) {
       {head + "    a: 'open\n", {"robot.yaml:4", "line 3"}},
       {head + "    a: caf\xE9\n    b: 1\n", {"robot.yaml:3", "UTF-8"}},
       {head + "    a: [{b: 1}]", {"robot.yaml:3", "flat list"}},
+      {head + "    a:\u00A01", {"robot.yaml:3", "no-break space"}},
       {head + "  a: 1", {"robot.yaml:2", "indented"}},
       {"n:\n  ros_parameters:\n    a: 1", {"robot.yaml:3", "n/ros_parameters/a", "outside"}},
       {"ros__parameters:\n  a: 1", {"robot.yaml:1", "node's name"}},
