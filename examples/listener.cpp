@@ -10,7 +10,7 @@ int main(int argc, char** argv) try {
   rozen::Context context{rozen::Options::from_args(argc, argv)};
   auto node = context.node("listener");
   auto chatter = node.subscribe<String>("chatter", [&](const String& message) {
-    node.log(rozen::LogLevel::Info, "I heard: [" + message.data + "]");
+    node.logger().info("I heard: [", message.data, "]");
   });
   context.spin_until_signal();
 } catch (const rozen::Error& error) {

@@ -12,7 +12,7 @@ int main(int argc, char** argv) try {
   auto chatter = node.publisher<String>("chatter", {.qos = rozen::Qos::keep_last(7)});
   auto timer = node.timer(std::chrono::seconds(1), [&, count = 0]() mutable {
     const String message{"Hello World: " + std::to_string(++count)};
-    node.log(rozen::LogLevel::Info, "Publishing: '" + message.data + "'");
+    node.logger().info("Publishing: '", message.data, "'");
     chatter.publish(message);
   });
   context.spin_until_signal();

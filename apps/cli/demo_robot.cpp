@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "rozen/geometry_msgs/msg/pose_stamped.hpp"
-#include "rozen/rcl_interfaces/msg/log.hpp"
+
 #include "rozen/sensor_msgs/msg/image.hpp"
 #include "rozen/sensor_msgs/msg/joint_state.hpp"
 #include "rozen/sensor_msgs/msg/laser_scan.hpp"
@@ -100,14 +100,6 @@ sensor_msgs::msg::Image image(const Moment& now) {
   return message;
 }
 
-rcl_interfaces::msg::Log log_entry(const Moment& now) {
-  return {.stamp = now.stamp,
-          .level = rcl_interfaces::msg::Log::INFO,
-          .name = "demo_robot",
-          .msg = formatted("driven {:.1f} m; the wall ahead is {:.1f} m away",
-                           path_radius * turn_rate * now.seconds, now.distance_to_wall(0))};
-}
-
 }  // namespace
 
 template <class Make>
@@ -122,12 +114,17 @@ void DemoRobot::publish_every(Duration period, std::string_view topic, const Qos
 }
 
 DemoRobot::DemoRobot(Context& context)
-    : node_(context.node("demo_robot")), start_(SteadyClock::now()) {
+    : node_(context.node("demo_robot", {.console_logs = false, .logger_services = true})),
+      start_(SteadyClock::now()) {
   publish_every(50ms, topics[0], {}, joint_state);
   publish_every(100ms, topics[1], {}, pose);
   publish_every(200ms, topics[2], Qos::sensor_data(), scan);
   publish_every(250ms, topics[3], Qos::sensor_data(), image);
-  publish_every(1s, topics[4], Qos::rosout(), log_entry);
+  timers_.push_back(node_.timer(1s, [this] {
+    const Moment now(to_seconds(SteadyClock::now() - start_), {});
+    node_.logger().info(formatted("driven {:.1f} m; the wall ahead is {:.1f} m away",
+                                  path_radius * turn_rate * now.seconds, now.distance_to_wall(0)));
+  }));
 }
 
 }  // namespace rozen::cli

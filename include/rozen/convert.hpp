@@ -11,6 +11,11 @@
 
 namespace rozen {
 
+namespace cdr {
+class Builder;
+class Reader;
+}  // namespace cdr
+
 /// Rewrites payloads from one layout to another, matching fields by name. Added fields take their
 /// default, and numbers are widened where that loses nothing. Thread-safe.
 class Converter {
@@ -20,6 +25,8 @@ class Converter {
 
   /// Throws `BadPayload`.
   std::vector<std::uint8_t> convert(const Payload& payload) const;
+  /// The same for a message that is nested in another, on either side.
+  void convert(cdr::Reader& reader, cdr::Builder& out) const;
 
   /// A type that nests another many times over has more paths than memory holds.
   static constexpr std::size_t most_dropped = 4096;

@@ -16,7 +16,11 @@ enum class ErrorCode {
   NoRouter,
   Transport,  ///< Zenoh or the operating system refused.
   Timeout,
-  Closed,  ///< The handle, or its context, was closed or moved from.
+  NoServer,     ///< Nothing serves that name.
+  ServerLost,   ///< The server went, or ended the call, without a reply.
+  Refused,      ///< The server turned the request or goal down.
+  UnknownGoal,  ///< The server has no goal with that id.
+  Closed,       ///< The handle, or its context, was closed or moved from.
 };
 
 /// The one exception that rozen throws. `what()` names the subject and, where it can, the remedy.

@@ -12,12 +12,13 @@ namespace rozen {
 class Input {
  public:
   /// Untyped. Its stamp is the `header` or `stamp` that the layout starts with, if it does.
-  Input(std::string topic, TopicType type);
+  Input(std::string topic, EndpointType type);
 
   /// Its stamp is the message's `header.stamp` or `stamp`, if it has one.
   template <GeneratedMessage T>
   static Input of(std::string topic) {
-    Input input(std::move(topic), codec_of<T>);
+    Input input(std::move(topic), EndpointType::of(codec_of<T>));
+    input.stamp_of_ = nullptr;
     if constexpr (requires(T message) { message.header.stamp.nanosec; }) {
       input.stamp_of_ = [](const Sample& sample) {
         return from_stamp(object_of<T>(sample).header.stamp);
@@ -36,11 +37,8 @@ class Input {
   std::optional<Time> stamp_of(const Sample& sample);
 
  private:
-  Input(std::string topic, const Codec& codec) : topic_(std::move(topic)), codec_(&codec) {}
-
   std::string topic_;
-  std::optional<TopicType> type_;
-  const Codec* codec_ = nullptr;
+  EndpointType type_;
   Time (*stamp_of_)(const Sample&) = nullptr;
   std::uint64_t unreadable_ = 0;
 };

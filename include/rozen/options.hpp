@@ -42,6 +42,8 @@ struct Options {
   Limits limits{};
   /// For all nodes of the context.
   RosArguments arguments{};
+  /// How many callbacks the context's executor may run at once.
+  std::size_t threads = 1;
 
   /// Reads `--connect`, `--domain`, `--distro`, `--interfaces` and `--ros-args`, and passes over
   /// the program's own arguments. Throws on a bad value or parameter file.

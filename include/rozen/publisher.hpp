@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 
 #include "rozen/codec.hpp"
+#include "rozen/executor.hpp"
 #include "rozen/handle.hpp"
 #include "rozen/topic.hpp"
 
@@ -21,6 +23,10 @@ struct PublisherOptions {
   /// room before it throws `Timeout`.
   std::size_t queue_bytes = std::size_t{8} << 20;
   Duration max_blocking_time = std::chrono::seconds(5);
+  /// Where `on_event` runs; by default the node's.
+  std::optional<CallbackGroup> group{};
+  /// Asked before each message, which is not sent if it says no. A lifecycle sets it.
+  std::function<bool()> gate{};
 };
 
 /// A message that is encoded but for one array, which the caller fills in place.

@@ -5,10 +5,12 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include "rozen/buffer_group.hpp"
 #include "rozen/codec.hpp"
+#include "rozen/executor.hpp"
 #include "rozen/handle.hpp"
 #include "rozen/topic.hpp"
 
@@ -28,6 +30,8 @@ struct SubscriptionOptions {
   /// Keep-all only: a publisher that goes on sending is held up this long, and then what arrives is
   /// dropped and counted. The default is under the 5 s after which a router closes the link.
   Duration max_blocking_time = std::chrono::seconds(4);
+  /// Where its callbacks run; by default the node's.
+  std::optional<CallbackGroup> group{};
 };
 
 struct SubscriptionStatistics {
@@ -40,6 +44,21 @@ struct SubscriptionStatistics {
 };
 
 using SampleCallback = std::function<void(const Sample&)>;
+
+template <class Callback, class T>
+concept MessageCallback = std::is_invocable_v<Callback&, const T&> ||
+                          std::is_invocable_v<Callback&, const T&, const MessageInfo&>;
+
+template <class T, MessageCallback<T> Callback>
+SampleCallback sample_callback(Callback callback) {
+  return [callback = std::move(callback)](const Sample& sample) mutable {
+    if constexpr (std::is_invocable_v<Callback&, const T&>) {
+      callback(object_of<T>(sample));
+    } else {
+      callback(object_of<T>(sample), sample.info);
+    }
+  };
+}
 
 /// Receives CDR payloads, by callback or by pulling. Thread-safe.
 class [[nodiscard]] RawSubscription : public Handle {

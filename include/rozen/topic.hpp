@@ -6,28 +6,12 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <utility>
 
+#include "rozen/endpoint_type.hpp"
 #include "rozen/entity.hpp"
 #include "rozen/payload.hpp"
 
 namespace rozen {
-
-struct Codec;
-struct Type;
-
-/// The type of an untyped endpoint.
-struct TopicType {
-  /// A known layout. The context's distro decides whether keys carry its hash.
-  TopicType(std::shared_ptr<const Type> known) : layout(std::move(known)) {}
-  /// A name and hash as the other end announces them, with or without their layout.
-  TopicType(std::string type_name, std::string type_hash, std::shared_ptr<const Type> known = {})
-      : name(std::move(type_name)), hash(std::move(type_hash)), layout(std::move(known)) {}
-
-  std::string name;
-  std::string hash;
-  std::shared_ptr<const Type> layout;
-};
 
 struct MessageInfo {
   Gid publisher{};

@@ -82,9 +82,7 @@ bool is_counterpart(const Record& from, const Record& to) {
 /// Converts one payload.
 class Run {
  public:
-  Run(const Limits& limits, std::size_t expected_size) : out_(limits, expected_size) {}
-
-  std::vector<std::uint8_t> finish() && { return std::move(out_).finish(); }
+  explicit Run(cdr::Builder& out) : out_(out) {}
 
   void message(const Mapping& mapping, cdr::Reader& reader) {
     const std::vector<Member>& old = mapping.from->members;
@@ -139,7 +137,7 @@ class Run {
     }
   }
 
-  cdr::Builder out_;
+  cdr::Builder& out_;
   std::vector<cdr::Reader> starts_;  // Of each old field, in the open messages that are reordered.
   std::string text_;
   std::u16string units_;
@@ -222,9 +220,17 @@ Converter::Converter(const TypePtr& from, const TypePtr& to, const Limits& limit
 std::vector<std::uint8_t> Converter::convert(const Payload& payload) const {
   constexpr std::size_t room_for_added_fields = 128;
   cdr::Reader reader = compiled_->from.open(payload);
-  Run run(compiled_->to.limits(), payload.size() + room_for_added_fields);
-  run.message(*compiled_->root, reader);
-  return std::move(run).finish();
+  cdr::Builder out(compiled_->to.limits(), payload.size() + room_for_added_fields);
+  convert(reader, out);
+  return std::move(out).finish();
+}
+
+void Converter::convert(cdr::Reader& reader, cdr::Builder& out) const {
+  // This bounds every fixed array.
+  if (const Type& type = *compiled_->from.type(); reader.remaining() < type.min_size) {
+    fail(ErrorCode::BadPayload, "{} bytes are too few for a {}", reader.remaining(), type.name);
+  }
+  Run(out).message(*compiled_->root, reader);
 }
 
 const std::vector<std::string>& Converter::dropped() const { return compiled_->dropped; }

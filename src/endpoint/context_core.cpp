@@ -1,6 +1,5 @@
 #include "endpoint/context_core.hpp"
 
-#include "endpoint/local_topic.hpp"
 #include "endpoint/settings.hpp"
 #include "support/report.hpp"
 
@@ -46,6 +45,7 @@ ContextCore::ContextCore(const Options& options)
       limits(options.limits),
       format(wire::rmw_zenoh_format()),
       registry(registry_options_of(options)),
+      executor(options.threads),
       graph(std::make_shared<graph::Cache>(format)),
       session(options) {
   token_watch_ =
@@ -63,7 +63,7 @@ void ContextCore::close() noexcept {
   graph->close();
   nodes.close_all();
   executor.scheduler()->shut_down();
-  background_->shut_down();
+  background_.core()->scheduler->shut_down();
   session.close();
 }
 
@@ -83,22 +83,26 @@ bool ContextCore::await_graph(Duration timeout) {
   return session.await_tokens(format.token_pattern(domain), timeout);
 }
 
-std::shared_ptr<LocalTopic> ContextCore::local_topic(const std::string& key) {
-  const std::lock_guard lock(mutex_);
-  if (local_topics_.size() > next_topic_sweep_) {
-    std::erase_if(local_topics_, [](const auto& entry) { return entry.second.expired(); });
-    next_topic_sweep_ = 2 * local_topics_.size();
+void ContextCore::note_in_use(const TypePtr& layout) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (!types_in_use_.emplace(layout->hash, layout).second) return;
+    for (const TypePtr& nested : nested_types(*layout)) types_in_use_.emplace(nested->hash, nested);
   }
-  auto topic = local_topics_[key].lock();
-  if (!topic) local_topics_[key] = topic = std::make_shared<LocalTopic>();
-  return topic;
+  registry.add(layout);
 }
 
-std::shared_ptr<Task> ContextCore::background_task() {
+TypePtr ContextCore::type_in_use(const std::string& hash) {
+  const std::lock_guard lock(mutex_);
+  const auto found = types_in_use_.find(hash);
+  return found == types_in_use_.end() ? nullptr : found->second;
+}
+
+const CallbackGroup& ContextCore::background() {
   // Each task is cancelled, and so waited for, by its owner. After that the thread holds nothing.
   std::call_once(background_started_,
-                 [&] { std::thread(run_in_background, background_).detach(); });
-  return std::make_shared<Task>(background_);
+                 [&] { std::thread(run_in_background, background_.core()->scheduler).detach(); });
+  return background_;
 }
 
 void ContextCore::warn_once(const std::string& subject, std::string_view text) {

@@ -8,6 +8,7 @@
 
 #include "endpoint/children.hpp"
 #include "endpoint/scheduler.hpp"
+#include "endpoint/shared_by_key.hpp"
 #include "graph/cache.hpp"
 #include "rozen/executor.hpp"
 #include "rozen/registry.hpp"
@@ -15,6 +16,7 @@
 
 namespace rozen::endpoint {
 
+class LocalService;
 class LocalTopic;
 
 /// What the nodes and endpoints of one context share. Thread-safe.
@@ -34,11 +36,15 @@ class ContextCore final : public Closable, public std::enable_shared_from_this<C
   /// In a client, waits until the graph holds all that the router knew. False on timeout.
   bool await_graph(Duration timeout);
 
-  std::shared_ptr<LocalTopic> local_topic(const std::string& key);
+  /// Keeps a layout, and those that it nests, for the registry and for `type_in_use`.
+  void note_in_use(const TypePtr& layout);
+  /// Null unless an endpoint of this context has used it.
+  TypePtr type_in_use(const std::string& hash);
 
-  /// A task on the context's own thread, for work that must not wait for an executor. It may not
-  /// call user code.
-  std::shared_ptr<Task> background_task();
+  /// The context's own thread, for work that must not wait for an executor. It may not call user
+  /// code.
+  const CallbackGroup& background();
+  std::shared_ptr<Task> background_task() { return std::make_shared<Task>(background().core()); }
 
   /// Logs a warning unless one with the same `subject` was logged before.
   void warn_once(const std::string& subject, std::string_view text);
@@ -50,6 +56,8 @@ class ContextCore final : public Closable, public std::enable_shared_from_this<C
   Registry registry;
   Executor executor;
   Children nodes;
+  SharedByKey<LocalTopic> local_topics;
+  SharedByKey<LocalService> local_services;
   const std::shared_ptr<graph::Cache> graph;
   transport::Session session;
 
@@ -58,10 +66,9 @@ class ContextCore final : public Closable, public std::enable_shared_from_this<C
   std::atomic<std::uint64_t> next_id_{0};
 
   std::mutex mutex_;
-  std::map<std::string, std::weak_ptr<LocalTopic>> local_topics_;
-  std::size_t next_topic_sweep_ = 0;
+  std::map<std::string, TypePtr> types_in_use_;
   std::set<std::string> warned_;
-  const std::shared_ptr<Scheduler> background_ = std::make_shared<Scheduler>();
+  const CallbackGroup background_{Executor()};
   std::once_flag background_started_;
 };
 

@@ -10,10 +10,10 @@ constexpr std::size_t most_separate_events = 64;
 
 }  // namespace
 
-EventQueue::EventQueue(std::shared_ptr<Scheduler> scheduler, EventCallback callback) {
+EventQueue::EventQueue(std::shared_ptr<Group> group, EventCallback callback) {
   if (!callback) return;
   pending_ = std::make_shared<Pending>();
-  task_ = std::make_shared<Task>(std::move(scheduler));
+  task_ = std::make_shared<Task>(std::move(group));
   task_->start([pending = pending_, callback = std::move(callback)]() -> std::size_t {
     std::unique_lock lock(pending->mutex);
     if (pending->events.empty()) return 0;

@@ -11,7 +11,7 @@ namespace rozen::endpoint {
 class EventQueue {
  public:
   /// Without a callback, events go nowhere.
-  EventQueue(std::shared_ptr<Scheduler> scheduler, EventCallback callback);
+  EventQueue(std::shared_ptr<Group> group, EventCallback callback);
   EventQueue(const EventQueue&) = delete;
   ~EventQueue() { close(); }
 

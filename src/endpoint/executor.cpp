@@ -5,7 +5,12 @@
 
 namespace rozen {
 
-Executor::Executor() : scheduler_(std::make_shared<endpoint::Scheduler>()) {}
+CallbackGroup::CallbackGroup(const Executor& executor, Concurrency concurrency)
+    : core_(std::make_shared<endpoint::Group>(executor.scheduler(),
+                                              concurrency == Concurrency::Reentrant)) {}
+
+Executor::Executor(std::size_t threads)
+    : scheduler_(std::make_shared<endpoint::Scheduler>(threads)) {}
 
 void Executor::spin() { spin_until({}); }
 void Executor::spin_for(Duration duration) { spin_until({}, duration); }

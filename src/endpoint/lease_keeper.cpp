@@ -1,7 +1,5 @@
 #include "endpoint/lease_keeper.hpp"
 
-#include "endpoint/timer.hpp"
-
 namespace rozen::endpoint {
 
 LeaseKeeper::LeaseKeeper(ContextCore& context, const Entity& publisher, const std::string& key,
@@ -20,11 +18,17 @@ LeaseKeeper::LeaseKeeper(ContextCore& context, const Entity& publisher, const st
   }
   // Two heartbeats in a row may be late or lost.
   const Duration period = std::max<Duration>(publisher.qos.lease / 3, std::chrono::milliseconds(1));
-  timer_ = start_timer(context.background_task(), period, [this] { send_heartbeat(); });
+  timer_ = context.background_task();
+  timer_->start([this, period] {
+    timer_->post_at(deadline_after(period));
+    send_heartbeat();
+    return 0;
+  });
+  timer_->post_at(deadline_after(period));
 }
 
 LeaseKeeper::~LeaseKeeper() {
-  if (timer_) timer_->close();
+  if (timer_) timer_->cancel();
 }
 
 void LeaseKeeper::on_message() {

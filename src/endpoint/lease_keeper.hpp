@@ -27,7 +27,7 @@ class LeaseKeeper {
   EventQueue& events_;
   const std::unique_ptr<transport::Sender> heartbeats_;
   std::atomic<bool> alive_{false};
-  std::shared_ptr<Closable> timer_;
+  std::shared_ptr<Task> timer_;
   std::optional<Watchdog> watchdog_;
 };
 

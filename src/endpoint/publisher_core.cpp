@@ -21,7 +21,8 @@ PublisherCore::PublisherCore(const EndpointRequest& request, PublisherOptions& o
                     options.warn_of_mismatches),
       max_blocking_time_(options.max_blocking_time),
       queue_bytes_(options.queue_bytes),
-      local_(context_->local_topic(key_)) {}
+      gate_(std::move(options.gate)),
+      local_(context_->local_topics.get(key_)) {}
 
 std::shared_ptr<PublisherCore> PublisherCore::open(const EndpointRequest& request,
                                                    PublisherOptions options) {
@@ -43,6 +44,7 @@ std::shared_ptr<PublisherCore> PublisherCore::open(const EndpointRequest& reques
 }
 
 void PublisherCore::publish(const Payload& payload) {
+  if (is_gated()) return;
   check_size(payload.size());
   Sample sample{.payload = payload, .size = payload.size()};
   if (!payload.owner()) {
@@ -58,6 +60,7 @@ void PublisherCore::publish(const Payload& payload) {
 }
 
 void PublisherCore::publish(const void* message, std::shared_ptr<const void> shared) {
+  if (is_gated()) return;
   const cdr::Sizer size = codec_->measure(message);
   check_size(size.size());
   if (size.placeholders() != 0) {

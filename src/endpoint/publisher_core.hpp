@@ -35,6 +35,7 @@ class PublisherCore final : public TopicEndpoint {
   void on_neighbour(const Entity& other, bool present, bool matches) override;
   void release() override;
 
+  bool is_gated() const { return gate_ && !gate_(); }
   void check_size(std::size_t size) const;
   /// Waits, if the publisher is lossless, until the message can be sent.
   Lock take_turn();
@@ -47,6 +48,7 @@ class PublisherCore final : public TopicEndpoint {
 
   const Duration max_blocking_time_;
   const std::size_t queue_bytes_;
+  const std::function<bool()> gate_;
   const std::shared_ptr<LocalTopic> local_;
   std::optional<Outbox> outbox_;
 

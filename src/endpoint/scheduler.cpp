@@ -1,141 +1,180 @@
 #include "endpoint/scheduler.hpp"
 
+#include <thread>
 #include <utility>
+#include <vector>
 
 #include "endpoint/ready_descriptor.hpp"
+#include "endpoint/task_stack.hpp"
 #include "support/report.hpp"
 
 namespace rozen::endpoint {
 
-namespace {
-
-/// The one that this thread is running, if any.
-thread_local Scheduler* current = nullptr;
-
-}  // namespace
-
-/// One thread's stay inside the scheduler.
-class Scheduler::Turn {
- public:
-  explicit Turn(Scheduler& scheduler) : lock(scheduler.mutex_), scheduler_(scheduler) {
-    if (scheduler.runner_ != std::thread::id()) {
+/// One spin, which all its threads share. Made and destroyed without the scheduler's lock.
+struct Scheduler::Run {
+  Run(Scheduler& owner, const std::function<bool()>* condition)
+      : scheduler(owner), done(condition), must_check(done != nullptr) {
+    const Lock lock(scheduler.mutex_);
+    if (scheduler.run_ != nullptr) {
       fail(ErrorCode::InvalidArgument,
            "this executor is already spinning, on another thread or around this callback");
     }
-    scheduler.runner_ = std::this_thread::get_id();
-    outer_ = std::exchange(current, &scheduler);
+    scheduler.run_ = this;
   }
-  Turn(const Turn&) = delete;
-  ~Turn() {
-    if (!lock) lock.lock();
-    current = outer_;
-    scheduler_.runner_ = {};
-    scheduler_.update_descriptor();
+  Run(const Run&) = delete;
+  ~Run() {
+    const Lock lock(scheduler.mutex_);
+    scheduler.run_ = nullptr;
+    scheduler.update_descriptor();
   }
 
-  Lock lock;
+  /// Without the scheduler's lock. Returns whether the run is done.
+  bool check() {
+    if (done == nullptr) return false;
+    const std::lock_guard lock(checking);
+    return is_done = is_done || (*done)();
+  }
 
- private:
-  Scheduler& scheduler_;
-  Scheduler* outer_ = nullptr;
+  Scheduler& scheduler;
+  const std::function<bool()>* const done;
+  std::mutex checking;
+  bool is_done = false;
+  // Under the scheduler's lock.
+  bool must_check;
+  bool has_ended = false;
+  std::exception_ptr failure;
 };
 
-/// Notes that this thread's task waits for another scheduler's, unless that would close a circle.
-class Scheduler::Awaiting {
- public:
-  explicit Awaiting(const Scheduler& other) {
-    const std::lock_guard lock(mutex());
-    const Scheduler* link = &other;
-    while (link != nullptr && link != current) link = link->awaited_;
-    is_safe_ = link == nullptr;
-    if (current != nullptr && is_safe_) current->awaited_ = &other;
-  }
-  Awaiting(const Awaiting&) = delete;
-  ~Awaiting() {
-    const std::lock_guard lock(mutex());
-    if (current != nullptr) current->awaited_ = nullptr;
-  }
+Scheduler::Scheduler(std::size_t threads) : threads_(threads) {
+  if (threads == 0) fail(ErrorCode::InvalidArgument, "an executor needs at least one thread");
+}
 
-  bool is_safe() const { return is_safe_; }
-
- private:
-  static std::mutex& mutex() {
-    static std::mutex instance;
-    return instance;
-  }
-
-  bool is_safe_;
-};
-
-Scheduler::Scheduler() = default;
 Scheduler::~Scheduler() = default;
 
 bool Scheduler::run(SteadyTime deadline, const std::function<bool()>& done) {
-  const bool is_timed = deadline != SteadyTime::max();
-  bool is_done = false;
-  const auto check = [&] { is_done = done && done(); };
-  if (check(); is_done) return true;
-  Turn turn(*this);
-  for (bool ran = false; !is_done;) {
-    // Even with no time at all, work that is ready gets one turn.
-    if (take_stop_request() || (is_timed && ran && SteadyClock::now() >= deadline)) {
-      turn.lock.unlock();
-      return done && done();
-    }
-    ran = true;
-    enqueue_due_tasks();
-    if (!ready_.empty()) {
-      run_next(turn.lock, check);
-      continue;
-    }
-    const SteadyTime until =
-        agenda_.empty() ? deadline : std::min(deadline, agenda_.begin()->first);
-    sleeping_ = true;
-    if (until == SteadyTime::max()) {
-      work_arrived_.wait(turn.lock);
-    } else {
-      work_arrived_.wait_until(turn.lock, until);
-    }
-    sleeping_ = false;
+  if (done && done()) return true;
+  Run run(*this, done ? &done : nullptr);
+  {
+    std::vector<std::jthread> extra;
+    while (extra.size() + 1 < threads_) extra.emplace_back([&] { serve(run, deadline); });
+    serve(run, deadline);
   }
-  return true;
+  if (run.failure) std::rethrow_exception(run.failure);
+  return run.check();
+}
+
+void Scheduler::serve(Run& run, SteadyTime deadline) noexcept {
+  const bool is_timed = deadline != SteadyTime::max();
+  Lock lock(mutex_);
+  try {
+    bool is_done = false;
+    // Even with no time at all, work that is ready gets one turn.
+    for (bool ran = false; !is_done && !run.has_ended; ran = true) {
+      if (std::exchange(run.must_check, false)) {
+        lock.unlock();
+        is_done = run.check();
+        lock.lock();
+        if (is_done) break;
+      }
+      if (std::exchange(stop_requested_, false) || shut_down_) break;
+      if (is_timed && ran && SteadyClock::now() >= deadline) break;
+      enqueue_due_tasks();
+      if (std::shared_ptr<Task> task = take_next()) {
+        execute(lock, std::move(task), [&](const Task::Work& work) {
+          const std::size_t backlog = work();
+          is_done = run.check();
+          return backlog;
+        });
+      } else if (!run.must_check && !run.has_ended) {
+        sleep(lock, deadline);
+      }
+    }
+  } catch (...) {
+    if (!lock) lock.lock();
+    if (!run.failure) {
+      run.failure = std::current_exception();
+    } else {
+      log(LogLevel::Error, formatted("a second callback threw: {}", describe_exception()));
+    }
+  }
+  run.has_ended = true;
+  work_arrived_.notify_all();
+}
+
+void Scheduler::sleep(Lock& lock, SteadyTime deadline) {
+  const SteadyTime until = agenda_.empty() ? deadline : std::min(deadline, agenda_.begin()->first);
+  ++sleepers_;
+  if (until == SteadyTime::max()) {
+    work_arrived_.wait(lock);
+  } else {
+    work_arrived_.wait_until(lock, until);
+  }
+  --sleepers_;
+  if (roused_ != 0) --roused_;
 }
 
 void Scheduler::run_ready() {
-  Turn turn(*this);
+  const Run run(*this, nullptr);
+  Lock lock(mutex_);
+  const auto run_next = [&] {
+    return execute(lock, take_next(), [](const Task::Work& work) { return work(); });
+  };
   enqueue_due_tasks();
   std::size_t backlog = 0;
   for (std::size_t turns = ready_.size(); turns != 0 && !ready_.empty(); --turns)
-    backlog += run_next(turn.lock, [] {});
-  for (; backlog != 0 && !ready_.empty(); --backlog) run_next(turn.lock, [] {});
+    backlog += run_next();
+  for (; backlog != 0 && !ready_.empty(); --backlog) run_next();
 }
 
-template <class Afterwards>
-std::size_t Scheduler::run_next(Lock& lock, Afterwards afterwards) {
-  std::shared_ptr<Task> task = std::move(ready_.front());
-  ready_.pop_front();
-  task->queued_ = false;
-  running_ = task.get();
+std::shared_ptr<Task> Scheduler::take_next() {
+  while (!ready_.empty()) {
+    std::shared_ptr<Task> task = std::move(ready_.front());
+    ready_.pop_front();
+    if (Group& group = *task->group_; group.is_busy()) {
+      group.waiting_.push_back(std::move(task));
+      continue;
+    }
+    task->queued_ = false;
+    if (!ready_.empty() && roused_ < sleepers_) {
+      ++roused_;
+      work_arrived_.notify_one();
+    }
+    return task;
+  }
+  return nullptr;
+}
+
+void Scheduler::resume(Group& group) {
+  if (group.is_busy() || group.waiting_.empty()) return;
+  ready_.push_front(std::move(group.waiting_.front()));
+  group.waiting_.pop_front();
+}
+
+template <class Work>
+std::size_t Scheduler::execute(Lock& lock, std::shared_ptr<Task> task, const Work& work) {
+  const TaskFrame frame(*task);
+  ++task->running_;
+  ++task->group_->running_;
   lock.unlock();
 
   const auto finish = [&](bool again) {
     lock.lock();
-    if (task->cancelled_) {
+    if (task->cancelled_ && task->running_ == 1) {
       // What the work owns may close other handles as it goes, so it goes without the lock.
-      Task::Work work = std::exchange(task->work_, nullptr);
+      Task::Work owned = std::exchange(task->work_, nullptr);
       lock.unlock();
-      work = nullptr;
+      owned = nullptr;
       lock.lock();
       task_ended_.notify_all();
-    } else if (again) {
-      enqueue(std::move(task));
     }
-    running_ = nullptr;
+    --task->running_;
+    --task->group_->running_;
+    resume(*task->group_);
+    if (again && !task->cancelled_) enqueue(std::move(task));
   };
   std::size_t backlog = 0;
   try {
-    backlog = task->work_();
-    afterwards();
+    backlog = work(task->work_);
   } catch (...) {
     finish(true);
     throw;
@@ -144,7 +183,12 @@ std::size_t Scheduler::run_next(Lock& lock, Afterwards afterwards) {
   return backlog;
 }
 
-bool Scheduler::take_stop_request() { return std::exchange(stop_requested_, false) || shut_down_; }
+void Scheduler::recheck() {
+  Lock lock(mutex_);
+  if (run_ == nullptr || run_->done == nullptr) return;
+  run_->must_check = true;
+  wake(lock);
+}
 
 void Scheduler::stop() {
   Lock lock(mutex_);
@@ -177,10 +221,11 @@ void Scheduler::enqueue_due_tasks() {
 }
 
 void Scheduler::wake(Lock& lock) {
-  if (runner_ == std::thread::id()) update_descriptor();
-  const bool was_sleeping = std::exchange(sleeping_, false);
+  if (run_ == nullptr) update_descriptor();
+  const bool must_notify = roused_ < sleepers_;
+  if (must_notify) ++roused_;
   lock.unlock();
-  if (was_sleeping) work_arrived_.notify_one();
+  if (must_notify) work_arrived_.notify_one();
 }
 
 int Scheduler::descriptor() {
@@ -197,46 +242,68 @@ void Scheduler::update_descriptor() {
 }
 
 void Task::start(Work work) {
-  Scheduler::Lock lock(scheduler_->mutex_);
+  Scheduler::Lock lock(scheduler_.mutex_);
   if (cancelled_) return;
   work_ = std::move(work);
   if (!posted_early_) return;
-  scheduler_->enqueue(shared_from_this());
-  scheduler_->wake(lock);
+  scheduler_.enqueue(shared_from_this());
+  scheduler_.wake(lock);
 }
 
 void Task::post() {
-  Scheduler::Lock lock(scheduler_->mutex_);
+  Scheduler::Lock lock(scheduler_.mutex_);
   if (cancelled_ || queued_) return;
-  scheduler_->enqueue(shared_from_this());
-  scheduler_->wake(lock);
+  scheduler_.enqueue(shared_from_this());
+  scheduler_.wake(lock);
 }
 
 void Task::post_at(SteadyTime time) {
-  Scheduler::Lock lock(scheduler_->mutex_);
+  Scheduler::Lock lock(scheduler_.mutex_);
   if (cancelled_ || (appointment_ && (*appointment_)->first <= time)) return;
   leave_agenda();
-  appointment_ = scheduler_->agenda_.emplace(time, shared_from_this());
-  if (*appointment_ == scheduler_->agenda_.begin()) scheduler_->wake(lock);
+  appointment_ = scheduler_.agenda_.emplace(time, shared_from_this());
+  if (*appointment_ != scheduler_.agenda_.begin()) return;
+  // Any one of them may be in a long callback by then.
+  if (scheduler_.sleepers_ > 1) scheduler_.work_arrived_.notify_all();
+  scheduler_.wake(lock);
+}
+
+bool Task::lend_thread(const std::function<void()>& work) {
+  if (!TaskFrame::any([&](const Task& task) { return &task.scheduler_ == &scheduler_; }))
+    return true;
+  if (!is_reentrant() && TaskFrame::any([&](const Task& task) { return &task == this; }))
+    return false;
+  const bool holds_group = TaskFrame::any([&](const Task& task) { return task.group_ == group_; });
+  Scheduler::Lock lock(scheduler_.mutex_);
+  // If another thread has the group, that thread goes on to this task.
+  if (cancelled_ || !work_ || (group_->is_busy() && !holds_group)) return true;
+  scheduler_.execute(lock, shared_from_this(), [&](const Work&) {
+    work();
+    return std::size_t{0};
+  });
+  scheduler_.wake(lock);
+  return true;
 }
 
 void Task::cancel() {
   Work work;
-  Scheduler::Lock lock(scheduler_->mutex_);
+  Scheduler::Lock lock(scheduler_.mutex_);
   cancelled_ = true;
   leave_agenda();
-  if (std::exchange(queued_, false)) std::erase(scheduler_->ready_, shared_from_this());
-  if (scheduler_->running_ != this) {
+  if (std::exchange(queued_, false)) {
+    std::erase(group_->waiting_, shared_from_this());
+    // It may have had the turn of a group that has more waiting.
+    if (std::erase(scheduler_.ready_, shared_from_this()) != 0) scheduler_.resume(*group_);
+  }
+  if (running_ == 0) {
     work.swap(work_);
-  } else if (scheduler_->runner_ != std::this_thread::get_id()) {
-    const Scheduler::Awaiting awaiting(*scheduler_);
-    if (awaiting.is_safe())
-      scheduler_->task_ended_.wait(lock, [&] { return scheduler_->running_ != this; });
+  } else if (const TaskWait wait(*this); wait.is_safe()) {
+    scheduler_.task_ended_.wait(lock, [&] { return running_ == 0; });
   }
 }
 
 void Task::leave_agenda() {
-  if (appointment_) scheduler_->agenda_.erase(*std::exchange(appointment_, std::nullopt));
+  if (appointment_) scheduler_.agenda_.erase(*std::exchange(appointment_, std::nullopt));
 }
 
 }  // namespace rozen::endpoint

@@ -7,25 +7,27 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "support/clock.hpp"
 
 namespace rozen::endpoint {
 
+class Group;
 class ReadyDescriptor;
 class Task;
 
-/// Runs tasks, one at a time and in turn, on the thread that is inside `run`. Thread-safe.
+/// Runs tasks in the order in which they became ready, while a thread is inside `run`. Thread-safe.
 class Scheduler {
  public:
-  Scheduler();
+  explicit Scheduler(std::size_t threads = 1);
   ~Scheduler();
 
   /// Runs until `deadline`, `stop()` or, if it is set, `done()`. Returns whether it was `done`.
   bool run(SteadyTime deadline, const std::function<bool()>& done = {});
   /// Gives as many turns as the tasks need now, and no more however fast work arrives.
   void run_ready();
+  /// Has the current run ask `done` again.
+  void recheck();
   /// Ends the current run, or else the next.
   void stop();
   /// Ends every run from now on.
@@ -35,32 +37,57 @@ class Scheduler {
 
  private:
   friend class Task;
-  class Turn;
-  class Awaiting;
+  struct Run;
   using Lock = std::unique_lock<std::mutex>;
   using Agenda = std::multimap<SteadyTime, std::shared_ptr<Task>>;
 
-  bool take_stop_request();
+  /// One thread's part in a run.
+  void serve(Run& run, SteadyTime deadline) noexcept;
+  void sleep(Lock& lock, SteadyTime deadline);
   void enqueue(std::shared_ptr<Task> task);
   void enqueue_due_tasks();
-  /// Returns the task's backlog. `afterwards` runs before the lock is taken again.
-  template <class Afterwards>
-  std::size_t run_next(Lock& lock, Afterwards afterwards);
+  /// Null if no task can run now.
+  std::shared_ptr<Task> take_next();
+  /// Gives a group that has become free its next turn.
+  void resume(Group& group);
+  /// Runs `work` as the task, without the lock. It returns, like this, the task's backlog.
+  template <class Work>
+  std::size_t execute(Lock& lock, std::shared_ptr<Task> task, const Work& work);
   void wake(Lock& lock);
   void update_descriptor();
 
+  const std::size_t threads_;
   std::mutex mutex_;
   std::condition_variable work_arrived_;
   std::condition_variable task_ended_;
   std::deque<std::shared_ptr<Task>> ready_;
   Agenda agenda_;
-  const Task* running_ = nullptr;
-  std::thread::id runner_;
-  const Scheduler* awaited_ = nullptr;  // Whose task the running one waits for.
-  bool sleeping_ = false;
+  Run* run_ = nullptr;
+  std::size_t sleepers_ = 0;
+  std::size_t roused_ = 0;  // Of those, how many have been told to wake.
   bool stop_requested_ = false;
   bool shut_down_ = false;
   std::unique_ptr<ReadyDescriptor> descriptor_;
+};
+
+/// Tasks of one scheduler. Unless it is reentrant, one of them runs at a time.
+class Group {
+ public:
+  explicit Group(std::shared_ptr<Scheduler> owner, bool reentrant = false)
+      : scheduler(std::move(owner)), is_reentrant(reentrant) {}
+
+  const std::shared_ptr<Scheduler> scheduler;
+  const bool is_reentrant;
+
+ private:
+  friend class Scheduler;
+  friend class Task;
+
+  bool is_busy() const { return !is_reentrant && running_ != 0; }
+
+  // Under the scheduler's lock.
+  std::size_t running_ = 0;
+  std::deque<std::shared_ptr<Task>> waiting_;  // Their turn came while it was busy.
 };
 
 /// Work that a scheduler runs whenever it is posted, until it is cancelled. Thread-safe.
@@ -69,7 +96,8 @@ class Task : public std::enable_shared_from_this<Task> {
   /// Returns how many more turns it needs, which it gets between those of other tasks.
   using Work = std::function<std::size_t()>;
 
-  explicit Task(std::shared_ptr<Scheduler> scheduler) : scheduler_(std::move(scheduler)) {}
+  explicit Task(std::shared_ptr<Group> group)
+      : group_(std::move(group)), scheduler_(*group_->scheduler) {}
 
   /// Once. Earlier posts take effect now. `work` may own the task's owner: `cancel` breaks the
   /// cycle.
@@ -80,18 +108,33 @@ class Task : public std::enable_shared_from_this<Task> {
   /// Posts at `time`, unless it is already due earlier.
   void post_at(SteadyTime time);
 
+  bool is_reentrant() const { return group_->is_reentrant; }
+  /// For work that has taken one item, and is about to spend time on it.
+  void share_backlog(std::size_t backlog) {
+    if (backlog != 0 && is_reentrant()) post();
+  }
+
+  /// For a thread that is about to wait for this task. If it is itself in a task of the same
+  /// scheduler, and so may be what keeps this one from running, it runs `work` as this task.
+  /// Returns false if the task could only run after the wait.
+  bool lend_thread(const std::function<void()>& work);
+
   /// Waits for the work to end, unless that is waiting for the caller. It never starts again.
   void cancel();
+
+  Scheduler& scheduler() const { return scheduler_; }
 
  private:
   friend class Scheduler;
 
   void leave_agenda();
 
+  const std::shared_ptr<Group> group_;
+  Scheduler& scheduler_;
   // All under the scheduler's lock.
-  const std::shared_ptr<Scheduler> scheduler_;
   Work work_;
   std::optional<Scheduler::Agenda::iterator> appointment_;
+  std::size_t running_ = 0;
   bool queued_ = false;
   bool posted_early_ = false;
   bool cancelled_ = false;

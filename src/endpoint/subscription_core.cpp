@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "endpoint/incoming.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
@@ -26,28 +27,30 @@ SubscriptionCore::SubscriptionCore(const EndpointRequest& request, bool has_call
     : TopicEndpoint(request, EntityKind::Subscription, options.qos, std::move(options.on_event),
                     options.warn_of_mismatches),
       ignore_local_(options.ignore_local),
-      callback_task_(has_callback ? std::make_shared<Task>(request.scheduler) : nullptr),
+      callback_task_(has_callback ? std::make_shared<Task>(request.group) : nullptr),
       inbox_(std::make_shared<Inbox>(
           Inbox::Settings{entity_.name, entity_.qos,
                           options.queue_bytes.value_or(default_queue_bytes(entity_.qos)),
                           options.max_blocking_time, callback_task_},
           static_cast<Inbox::Observer&>(*this))),
-      local_(context_->local_topic(key_)),
+      local_(context_->local_topics.get(key_)),
       any_lifespan_(wire::is_finite(entity_.qos.lifespan)) {}
 
 std::shared_ptr<SubscriptionCore> SubscriptionCore::open(const EndpointRequest& request,
-                                                         SampleCallback callback,
+                                                         bool has_callback,
                                                          SubscriptionOptions options) {
-  auto self = std::make_shared<SubscriptionCore>(request, callback != nullptr, options);
+  auto self = std::make_shared<SubscriptionCore>(request, has_callback, options);
   if (self->events_.is_heard())
     self->leases_ = LeaseMonitor::start(*self->context_, self->key_, self->events_);
   self->subscribe(options.buffer_group);
   self->join_graph();
-  if (callback) {
-    self->callback_task_->start(
-        [self, callback = std::move(callback)] { return self->run_callback(callback); });
-  }
   return self;
+}
+
+void SubscriptionCore::start(SampleCallback callback) {
+  callback_task_->start([self = shared_from_this(), callback = std::move(callback)] {
+    return self->run_callback(callback);
+  });
 }
 
 void SubscriptionCore::subscribe(BufferGroup buffer_group) {
@@ -77,28 +80,27 @@ void SubscriptionCore::subscribe(BufferGroup buffer_group) {
 transport::SampleHandler SubscriptionCore::handler_for(Route route) const {
   return [inbox = inbox_, &format = context_->format, topic = entity_.name,
           route](transport::Incoming&& incoming) {
-    const std::size_t size = incoming.payload.size();
-    Sample sample{.payload = std::move(incoming.payload), .size = size};
-    sample.info.receive_time = std::chrono::system_clock::now();
-    if (const auto attachment = format.read_attachment(incoming.attachment.value_or(Bytes()))) {
-      sample.info.publisher = attachment->gid;
-      sample.info.sequence = attachment->sequence;
-      sample.info.source_time = attachment->source_time;
-    } else if (incoming.attachment) {
+    const bool sender_blocks = incoming.sender_blocks;
+    const std::optional<Bytes> attachment = incoming.attachment;
+    Sample sample = sample_of(std::move(incoming), format);
+    if (sample.info.sequence == 0 && attachment && !format.read_attachment(*attachment)) {
       const std::uint64_t count = inbox->count(&Statistics::malformed_attachments);
       if (passed_milestone(count - 1, count)) {
         warn("a message on {} has a malformed attachment, so its sender is unknown ({} so far)",
              topic, count);
       }
     }
-    inbox->push(std::move(sample), route, incoming.sender_blocks);
+    inbox->push(std::move(sample), route, sender_blocks);
   };
 }
 
 std::size_t SubscriptionCore::run_callback(const SampleCallback& callback) {
   std::size_t backlog = 0;
   auto sample = inbox_->pop(backlog);
-  if (sample && prepare(*sample, reused_message_)) callback(*sample);
+  callback_task_->share_backlog(backlog);
+  std::shared_ptr<void> own_message;
+  if (sample && prepare(*sample, callback_task_->is_reentrant() ? own_message : reused_message_))
+    callback(*sample);
   return backlog;
 }
 

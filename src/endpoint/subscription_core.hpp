@@ -8,13 +8,17 @@
 namespace rozen::endpoint {
 
 /// The one subscription, behind every typed and untyped handle. Thread-safe.
-class SubscriptionCore final : public TopicEndpoint, Inbox::Observer {
+class SubscriptionCore final : public TopicEndpoint,
+                               Inbox::Observer,
+                               public std::enable_shared_from_this<SubscriptionCore> {
  public:
-  static std::shared_ptr<SubscriptionCore> open(const EndpointRequest& request,
-                                                SampleCallback callback,
+  static std::shared_ptr<SubscriptionCore> open(const EndpointRequest& request, bool has_callback,
                                                 SubscriptionOptions options);
   SubscriptionCore(const EndpointRequest& request, bool has_callback, SubscriptionOptions& options);
   ~SubscriptionCore() override { close(); }
+
+  /// Until then, messages wait in the queue.
+  void start(SampleCallback callback);
 
   void interrupt() noexcept override;
   void stop_callbacks() noexcept override;

@@ -4,7 +4,7 @@
 
 #include "graph/mismatch.hpp"
 #include "support/report.hpp"
-#include "types/adapt.hpp"
+
 #include "wire/qos.hpp"
 
 namespace rozen::endpoint {
@@ -13,18 +13,13 @@ TopicEndpoint::TopicEndpoint(const EndpointRequest& request, EntityKind kind, co
                              EventCallback on_event, bool warn_of_mismatches)
     : context_(request.context),
       codec_(request.codec),
-      entity_(request.node),
-      events_(request.scheduler, std::move(on_event)),
+      layout_(request.type.layout),
+      converter_(
+          request.type.converter(kind == EntityKind::Publisher ? Flow::Outward : Flow::Inward)),
+      entity_(request.entity_as(kind, qos)),
+      key_(context_->format.data_key(entity_)),
+      events_(request.group, std::move(on_event)),
       warn_of_mismatches_(warn_of_mismatches) {
-  entity_.kind = kind;
-  entity_.name = request.topic;
-  choose_layout(request.type);
-  if (layout_ && entity_.hash == no_type_hash) check_fit_for_humble(*layout_);
-  entity_.qos =
-      wire::actual_qos(qos, entity_.hash == no_type_hash ? Distro::Humble : context_->distro);
-  entity_.domain = context_->domain;
-  key_ = context_->format.data_key(entity_);
-
   if (events_.is_heard() && wire::is_finite(entity_.qos.deadline)) {
     deadline_.emplace(context_->background_task(), entity_.qos.deadline,
                       [this](std::int64_t periods) {
@@ -32,39 +27,6 @@ TopicEndpoint::TopicEndpoint(const EndpointRequest& request, EntityKind kind, co
                         return true;
                       });
   }
-}
-
-void TopicEndpoint::choose_layout(const TopicType& type) {
-  layout_ = type.layout;
-  if (!type.hash.empty()) {
-    if (layout_ && type.hash != no_type_hash && type.hash != layout_->hash) {
-      fail(ErrorCode::TypeMismatch, "the layout given for {} has the hash {}, not {}", entity_.name,
-           layout_->hash, type.hash);
-    }
-    if (type.name.empty() || type.hash.find('/') != std::string::npos ||
-        (type.name + type.hash).find('*') != std::string::npos) {
-      fail(ErrorCode::InvalidArgument, "'{}' and '{}' are not a type name and hash", type.name,
-           type.hash);
-    }
-    entity_.type = type.name;
-    entity_.hash = type.hash;
-    return;
-  }
-  if (!layout_)
-    fail(ErrorCode::InvalidArgument, "{} needs a layout, or a type name and hash", entity_.name);
-
-  if (codec_ != nullptr) layout_ = adapt_standard_types(layout_, context_->registry);
-  if (layout_->hash != type.layout->hash) {
-    const bool outward = entity_.kind == EntityKind::Publisher;
-    converter_.emplace(outward ? type.layout : layout_, outward ? layout_ : type.layout);
-    for (const std::string& field : converter_->dropped()) {
-      debug("{} converts {} for {}, without its field {}", entity_.name, layout_->name,
-            to_string(context_->distro), field);
-    }
-  }
-  context_->registry.add(layout_);
-  entity_.type = layout_->name;
-  entity_.hash = context_->distro == Distro::Humble ? no_type_hash : layout_->hash;
 }
 
 void TopicEndpoint::join_graph() {

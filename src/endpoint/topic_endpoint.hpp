@@ -3,23 +3,13 @@
 #include <atomic>
 #include <optional>
 
-#include "endpoint/context_core.hpp"
+#include "endpoint/endpoint_request.hpp"
 #include "endpoint/event_queue.hpp"
 #include "endpoint/watchdog.hpp"
 #include "rozen/codec.hpp"
 #include "rozen/convert.hpp"
 
 namespace rozen::endpoint {
-
-/// What a node asks for when it makes a publisher or subscription.
-struct EndpointRequest {
-  std::shared_ptr<ContextCore> context;
-  std::shared_ptr<Scheduler> scheduler;
-  Entity node;
-  std::string topic;  ///< Fully qualified.
-  TopicType type;
-  const Codec* codec = nullptr;  ///< Of a typed endpoint.
-};
 
 /// What a publisher and a subscription have in common: a name and type on the network, and an eye
 /// on the endpoints at the other end.
@@ -58,9 +48,9 @@ class TopicEndpoint : public Closable {
 
   const std::shared_ptr<ContextCore> context_;
   const Codec* const codec_;
-  TypePtr layout_;  ///< On the wire; null if unknown.
+  const TypePtr layout_;  ///< On the wire; null if unknown.
   /// Between the codec's layout and the wire's, if they differ, in the direction that data flows.
-  std::optional<Converter> converter_;
+  const std::optional<Converter> converter_;
   Entity entity_;
   std::string key_;
   EventQueue events_;
@@ -68,7 +58,6 @@ class TopicEndpoint : public Closable {
   std::atomic<std::size_t> matched_remotely_{0};
 
  private:
-  void choose_layout(const TopicType& type);
   void observe(const Entity& other, bool present);
   void report_mismatches(const Entity& other);
   [[noreturn]] void throw_closed() const;

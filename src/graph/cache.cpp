@@ -37,21 +37,22 @@ void Cache::apply(std::string_view token, bool alive, std::string_view ignored_s
     if (passed_milestone(malformed_ - 1, malformed_)) {
       warn("ignoring a malformed graph token ({} so far): {:.400}", malformed_, token);
     }
-  } else if (entity->kind == EntityKind::Node) {
-    set_presence(nodes_, token, *entity, alive);
-  } else {
-    apply_to_endpoints(token, *entity, alive);
+  } else if (entity->kind == EntityKind::Node ? set_presence(nodes_, token, *entity, alive)
+                                              : apply_to_endpoints(token, *entity, alive)) {
+    for (const Listener& listener : general_listeners_) listener(*entity, alive);
   }
   ++changes_;
   changed_.notify_all();
 }
 
-void Cache::apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive) {
+bool Cache::apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive) {
   const auto name = names_.try_emplace(endpoint.name).first;
-  if (set_presence(name->second.endpoints, token, endpoint, alive)) {
+  const bool changed = set_presence(name->second.endpoints, token, endpoint, alive);
+  if (changed) {
     for (const Listener& listener : name->second.listeners) listener(endpoint, alive);
   }
   forget_if_unused(name);
+  return changed;
 }
 
 void Cache::forget_if_unused(Names::iterator name) {
@@ -83,6 +84,19 @@ Cache::Listening Cache::listen(const std::string& name, Listener listener) {
           }};
 }
 
+Cache::Listening Cache::listen_to_all(Listener listener) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [token, node] : nodes_) listener(node, true);
+  for (const auto& [name, entry] : names_) {
+    for (const auto& [token, endpoint] : entry.endpoints) listener(endpoint, true);
+  }
+  const auto position = general_listeners_.insert(general_listeners_.end(), std::move(listener));
+  return {nullptr, [self = shared_from_this(), position](void*) {
+            const std::lock_guard removal(self->mutex_);
+            self->general_listeners_.erase(position);
+          }};
+}
+
 std::vector<Entity> Cache::nodes() const {
   std::unique_lock lock(mutex_);
   auto nodes = values_of(nodes_);
@@ -91,22 +105,41 @@ std::vector<Entity> Cache::nodes() const {
   return nodes;
 }
 
-std::vector<TopicInfo> Cache::topics() const {
+template <class Info>
+std::vector<Info> Cache::summarise(EntityKind first, EntityKind second) const {
   const std::lock_guard lock(mutex_);
-  std::vector<TopicInfo> topics;
+  std::vector<Info> summaries;
   for (const auto& [name, entry] : names_) {
-    TopicInfo topic{.name = name};
+    std::size_t firsts = 0;
+    std::size_t seconds = 0;
     std::set<std::string_view> types;
     for (const auto& [token, endpoint] : entry.endpoints) {
-      if (endpoint.kind != EntityKind::Publisher && endpoint.kind != EntityKind::Subscription)
-        continue;
-      ++(endpoint.kind == EntityKind::Publisher ? topic.publishers : topic.subscriptions);
+      if (endpoint.kind != first && endpoint.kind != second) continue;
+      ++(endpoint.kind == first ? firsts : seconds);
       types.insert(endpoint.type);
     }
-    topic.types.assign(types.begin(), types.end());
-    if (!types.empty()) topics.push_back(std::move(topic));
+    if (!types.empty()) summaries.push_back({name, {types.begin(), types.end()}, firsts, seconds});
   }
-  return topics;
+  return summaries;
+}
+
+std::vector<TopicInfo> Cache::topics() const {
+  return summarise<TopicInfo>(EntityKind::Publisher, EntityKind::Subscription);
+}
+
+std::vector<ServiceInfo> Cache::services() const {
+  return summarise<ServiceInfo>(EntityKind::Service, EntityKind::Client);
+}
+
+std::vector<Entity> Cache::endpoints_of(std::string_view node) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Entity> found;
+  for (const auto& [name, entry] : names_) {
+    for (const auto& [token, endpoint] : entry.endpoints) {
+      if (node.ends_with(endpoint.node_name) && endpoint.node() == node) found.push_back(endpoint);
+    }
+  }
+  return found;
 }
 
 std::vector<Entity> Cache::endpoints(std::string_view name) const {

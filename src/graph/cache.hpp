@@ -35,8 +35,13 @@ class Cache : public std::enable_shared_from_this<Cache> {
   /// Hears of the endpoints with that name, starting with those that are there now.
   [[nodiscard]] Listening listen(const std::string& name, Listener listener);
 
+  /// The same for every node and endpoint.
+  [[nodiscard]] Listening listen_to_all(Listener listener);
+
   std::vector<Entity> nodes() const;
   std::vector<TopicInfo> topics() const;
+  std::vector<ServiceInfo> services() const;
+  std::vector<Entity> endpoints_of(std::string_view node) const;
   std::vector<Entity> endpoints(std::string_view name) const;
   bool wait_until(const std::function<bool()>& condition, Duration timeout) const;
   std::uint64_t malformed_tokens() const;
@@ -50,14 +55,19 @@ class Cache : public std::enable_shared_from_this<Cache> {
   };
   using Names = std::map<std::string, Name, std::less<>>;
 
-  void apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive);
+  /// Returns whether anything changed.
+  bool apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive);
   void forget_if_unused(Names::iterator name);
+  /// The names that have endpoints of either kind, with their types and how many there are of each.
+  template <class Info>
+  std::vector<Info> summarise(EntityKind first, EntityKind second) const;
 
   const wire::KeyFormat& format_;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   ByToken nodes_;
   Names names_;
+  std::list<Listener> general_listeners_;
   std::uint64_t changes_ = 0;
   std::uint64_t malformed_ = 0;
   bool closed_ = false;

@@ -2,6 +2,7 @@
 
 #include "rozen/registry.hpp"
 #include "support/report.hpp"
+#include "support/strings.hpp"
 #include "wire/buffer_group.hpp"
 #include "wire/qos.hpp"
 
@@ -14,9 +15,11 @@ std::string type_mismatch(const Entity& publisher, const Entity& subscription) {
                        : one_is_humble
                            ? "One end is Humble and the other is not: give both the same distro"
                            : "Their definitions differ: build both from the same one";
-  return formatted("no data flows on {}: {} publishes {} ({}), but {} subscribes to {} ({}). {}",
-                   publisher.name, publisher.node(), publisher.type, publisher.hash,
-                   subscription.node(), subscription.type, subscription.hash, remedy);
+  const bool is_topic = publisher.kind == EntityKind::Publisher;
+  return formatted("no data flows on {}: {} {} {} ({}), but {} {} {} ({}). {}", publisher.name,
+                   publisher.node(), is_topic ? "publishes" : "serves", publisher.type,
+                   publisher.hash, subscription.node(), is_topic ? "subscribes to" : "calls it as",
+                   subscription.type, subscription.hash, remedy);
 }
 
 std::string qos_mismatch(const Entity& publisher, const Entity& subscription) {
@@ -34,6 +37,16 @@ std::string buffer_mismatch(const Entity& publisher, const Entity& subscription)
                    wire::is_latched(subscription.qos)
                        ? "Make the subscription volatile, or the publisher transient local"
                        : "Subscribe with BufferGroup::Cpu");
+}
+
+std::string no_server(const std::string& name, const std::vector<ServiceInfo>& known) {
+  std::vector<std::string> served;
+  for (const ServiceInfo& service : known) {
+    if (service.servers != 0) served.push_back(service.name);
+  }
+  if (served.empty()) return formatted("nothing serves {}, or anything like it", name);
+  return formatted("nothing serves {}; the nearest that is served is {}", name,
+                   nearest(name, served));
 }
 
 }  // namespace rozen::graph

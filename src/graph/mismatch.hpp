@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "rozen/entity.hpp"
+#include "rozen/graph.hpp"
 
 // Why a publisher and a subscription of one topic do not fit. Each function returns a sentence with
 // both sides and the remedy, or nothing if they do fit.
 
 namespace rozen::graph {
 
-/// Their keys differ, so no data flows.
+/// Their keys differ, so no data flows. It also takes a server and a client.
 std::string type_mismatch(const Entity& publisher, const Entity& subscription);
 
 /// The publisher offers less than was asked for. Data flows all the same.
@@ -17,5 +17,8 @@ std::string qos_mismatch(const Entity& publisher, const Entity& subscription);
 
 /// The publisher writes only for its buffer group, and the subscription stays out of it.
 std::string buffer_mismatch(const Entity& publisher, const Entity& subscription);
+
+/// Says that nothing serves a name, and which of the `known` services or actions is the nearest.
+std::string no_server(const std::string& name, const std::vector<ServiceInfo>& known);
 
 }  // namespace rozen::graph

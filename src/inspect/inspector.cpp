@@ -32,7 +32,8 @@ Inspector::Inspector(const Options& options)
 }
 
 Node& Inspector::node() {
-  if (!node_) node_ = context_.node(formatted("_rozen_{:08x}", std::random_device()()));
+  if (!node_)
+    node_ = context_.node(formatted("_rozen_{:08x}", std::random_device()()), NodeOptions::bare());
   return *node_;
 }
 
@@ -60,23 +61,7 @@ std::vector<Entity> Inspector::others(const std::string& topic, EntityKind kind)
   return endpoints;
 }
 
-TypePtr Inspector::layout_of(const Entity& endpoint) const {
-  if (TypePtr layout = context_.registry().find(endpoint.type, endpoint.hash)) return layout;
-  std::string known = "no definition of it is known";
-  try {
-    const TypePtr ours = context_.registry().get(endpoint.type);
-    known = endpoint.hash == no_type_hash
-                ? "the definition known here may not be Humble's"
-                : formatted("the definition known here has {}", ours->hash);
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::BadDefinition) known = error.what();
-  }
-  fail(ErrorCode::UnknownType,
-       "{} uses {} ({}) on {}, but {}. Give that robot's definitions with --interfaces DIR",
-       endpoint.node(), endpoint.type, endpoint.hash, endpoint.name, known);
-}
-
-TopicType Inspector::own_type(const std::string& type) const {
+EndpointType Inspector::own_type(const std::string& type) const {
   const TypePtr layout = context_.registry().get(type);
   return {layout->name,
           context_.distro() == Distro::Humble ? std::string(no_type_hash) : layout->hash, layout};

@@ -28,10 +28,8 @@ class Inspector {
   /// The topic's endpoints of one kind, without the tool's own.
   std::vector<Entity> others(const std::string& topic, EntityKind kind);
 
-  /// The layout that the endpoint's key stands for. Throws `UnknownType`, with the remedy.
-  TypePtr layout_of(const Entity& endpoint) const;
   /// `type` as the tool itself would announce it. Throws `UnknownType`.
-  TopicType own_type(const std::string& type) const;
+  EndpointType own_type(const std::string& type) const;
 
  private:
   Context context_;

@@ -58,7 +58,7 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
   std::vector<std::string> unknown;
   for (auto& [variant, group] : variants) {
     try {
-      const TopicType type(variant.first, variant.second, inspector_.layout_of(group.front()));
+      const EndpointType type = inspector_.node().type_of(group.front());
       if (group.front().kind != EntityKind::Publisher) group.clear();
       subscribe(type, group);
     } catch (const Error& error) {
@@ -73,7 +73,7 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
   for (const std::string& reason : unknown) warn_once(reason);
 }
 
-void Tap::subscribe(const TopicType& type, const std::vector<Entity>& publishers) {
+void Tap::subscribe(const EndpointType& type, const std::vector<Entity>& publishers) {
   const Variant variant(type.name, type.hash);
   const Qos qos = qos_for(publishers);
   if (const auto current = subscriptions_.find(variant); current != subscriptions_.end()) {

@@ -32,7 +32,7 @@ class Tap {
 
   void follow_graph();
   void follow(const std::vector<Entity>& endpoints);
-  void subscribe(const TopicType& type, const std::vector<Entity>& publishers);
+  void subscribe(const EndpointType& type, const std::vector<Entity>& publishers);
   void on_sample(const Variant& variant, const Sample& sample, const TextCodec& codec);
   void warn_once(const std::string& text);
 

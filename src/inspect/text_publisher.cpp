@@ -34,7 +34,7 @@ void TextPublisher::follow_graph() {
       layouts[other.hash] = layout;
   }
   if (layouts.empty() && outlets_.empty()) {
-    const TopicType own = inspector_.own_type(type_);
+    const EndpointType own = inspector_.own_type(type_);
     layouts[own.hash] = own.layout;
   }
   if (layouts.empty()) return;

@@ -9,7 +9,7 @@ using Core = endpoint::ContextCore;
 Context::Context(const Options& options) : Handle(std::make_shared<Core>(options)) {}
 
 Node Context::node(std::string_view name, const NodeOptions& options) {
-  auto node = std::make_shared<node::NodeCore>(core<Core>().shared_from_this(), name, options);
+  auto node = node::NodeCore::open(core<Core>().shared_from_this(), name, options);
   core<Core>().nodes.add(node);
   return Node(node);
 }

@@ -23,15 +23,14 @@ Time leading_stamp(const Sample& sample) {
 
 }  // namespace
 
-Input::Input(std::string topic, TopicType type)
+Input::Input(std::string topic, EndpointType type)
     : topic_(std::move(topic)),
       type_(std::move(type)),
-      stamp_of_(starts_with_stamp(type_->layout.get()) ? leading_stamp : nullptr) {}
+      stamp_of_(starts_with_stamp(type_.layout.get()) ? leading_stamp : nullptr) {}
 
 RawSubscription Input::subscribe(Node& node, SampleCallback callback,
                                  SubscriptionOptions options) const {
-  if (type_) return node.subscribe(topic_, *type_, std::move(callback), std::move(options));
-  return node.typed_subscription(topic_, *codec_, std::move(callback), std::move(options));
+  return node.subscribe(topic_, type_, std::move(callback), std::move(options));
 }
 
 void Input::require_stamp() const {

@@ -1,41 +1,34 @@
 #pragma once
 
-#include "endpoint/topic_endpoint.hpp"
+#include <vector>
+
+#include "endpoint/host.hpp"
 #include "rozen/node.hpp"
 
 namespace rozen::node {
 
-/// A node's place in the graph, and the parent of its endpoints and timers. Thread-safe.
-class NodeCore final : public endpoint::Closable {
+/// A whole node: a host with a clock, a log and the standard endpoints. Thread-safe.
+class NodeCore final : public endpoint::Host {
  public:
-  NodeCore(std::shared_ptr<endpoint::ContextCore> shared, std::string_view name,
-           const NodeOptions& options);
+  static std::shared_ptr<NodeCore> open(const std::shared_ptr<endpoint::ContextCore>& shared,
+                                        std::string_view name, const NodeOptions& options);
+  NodeCore(const std::shared_ptr<endpoint::ContextCore>& shared, std::string_view name,
+           const NodeOptions& options, const Clock& own_clock);
 
-  void interrupt() noexcept override { children_.take_through(&Closable::interrupt); }
-  void stop_callbacks() noexcept override { children_.take_through(&Closable::stop_callbacks); }
+  void interrupt() noexcept override;
   void close() noexcept override;
 
-  std::string resolve(std::string_view topic) const;
-  endpoint::EndpointRequest request(std::string_view topic, TopicType type,
-                                    const Codec* codec) const;
+  /// Makes the clock follow `/clock`, or the system again.
+  void use_sim_time(bool wanted);
 
-  /// Gives a child its handle, and closes it with the node.
-  template <class ChildHandle>
-  ChildHandle adopt(const std::shared_ptr<endpoint::Closable>& child) {
-    children_.add(child);
-    return ChildHandle(child);
-  }
-
-  const std::shared_ptr<endpoint::ContextCore> context;
-  const std::shared_ptr<endpoint::Scheduler> scheduler;
-  const Entity entity;
-  /// As ROS names a node's logger: `robot1.camera`.
-  const std::string logger;
+  const Executor executor;
+  const Clock clock;
+  const Logger logger;
 
  private:
-  endpoint::Children children_;
-  std::atomic<bool> closed_{false};
-  std::unique_ptr<transport::Declaration> announcement_;
+  std::vector<Service> standard_services_;
+  std::mutex clock_mutex_;
+  std::optional<RawSubscription> clock_subscription_;
 };
 
 }  // namespace rozen::node

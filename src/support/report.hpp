@@ -13,6 +13,9 @@ namespace rozen {
 
 std::string vformat(fmt::string_view pattern, fmt::format_args arguments);
 
+/// What the exception that is being handled says.
+std::string describe_exception();
+
 template <class... Arguments>
 std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
   return rozen::vformat(pattern.get(), fmt::make_format_args(arguments...));

@@ -79,15 +79,18 @@ Owned<z_owned_bytes_t> Lender::lend(const Payload& payload) {
   return bytes;
 }
 
+Incoming take_in(const z_loaned_bytes_t* payload, const z_loaned_bytes_t* attachment,
+                 AttachmentCopy& copy) {
+  Incoming incoming{payload == nullptr ? Payload() : keep(payload), std::nullopt};
+  if (attachment != nullptr) incoming.attachment = Bytes(copy.data(), copy_out(attachment, copy));
+  return incoming;
+}
+
 void deliver(const z_loaned_sample_t* sample, const SampleHandler& handler) {
   if (z_sample_kind(sample) != Z_SAMPLE_KIND_PUT) return;
-  Incoming incoming{keep(z_sample_payload(sample)), std::nullopt,
-                    z_sample_congestion_control(sample) != Z_CONGESTION_CONTROL_DROP};
-  // No format reads past this much of an attachment.
-  std::array<std::uint8_t, 128> buffer;
-  if (const z_loaned_bytes_t* attachment = z_sample_attachment(sample)) {
-    incoming.attachment = Bytes(buffer.data(), copy_out(attachment, buffer));
-  }
+  AttachmentCopy copy;
+  Incoming incoming = take_in(z_sample_payload(sample), z_sample_attachment(sample), copy);
+  incoming.sender_blocks = z_sample_congestion_control(sample) != Z_CONGESTION_CONTROL_DROP;
   handler(std::move(incoming));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 
 #include "transport/session.hpp"
@@ -24,6 +25,13 @@ class Lender {
 
   std::atomic<int> outstanding_{0};
 };
+
+/// No format reads past this much of an attachment.
+using AttachmentCopy = std::array<std::uint8_t, 128>;
+
+/// Either may be null. The result's attachment lies in `copy`.
+Incoming take_in(const z_loaned_bytes_t* payload, const z_loaned_bytes_t* attachment,
+                 AttachmentCopy& copy);
 
 void deliver(const z_loaned_sample_t* sample, const SampleHandler& handler);
 

@@ -231,6 +231,7 @@ void Connection::close() {
     const std::lock_guard lock(mutex_);
     if (closed_->exchange(true)) return;
   }
+  errands.wait(close_timeout);
   if (pool_) pool_->await_receivers();
   close_session(session_);
 }

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "rozen/options.hpp"
+#include "support/errands.hpp"
 #include "transport/config.hpp"
 #include "transport/shared_memory.hpp"
 
@@ -45,6 +46,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Mode mode() const { return mode_; }
   SharedMemoryPool* pool() { return pool_.get(); }
 
+  const Errands errands;
   /// See `Outlet`.
   const std::shared_ptr<std::atomic<bool>> has_lossless =
       std::make_shared<std::atomic<bool>>(false);

@@ -5,6 +5,7 @@
 #include "transport/bytes.hpp"
 #include "transport/declarations.hpp"
 #include "transport/history_subscriber.hpp"
+#include "transport/queries.hpp"
 #include "transport/sender.hpp"
 
 namespace rozen::transport {
@@ -69,6 +70,20 @@ std::unique_ptr<Declaration> Session::subscribe_with_history(std::string_view ke
                  return declare_history_subscriber(session, valid, request);
                });
 }
+
+std::unique_ptr<Declaration> Session::serve(std::string_view key, QueryHandler handler) {
+  return defer(
+      connection_, key,
+      [errands = errands(), handler = std::move(handler)](const auto* session, const Key& valid) {
+        return declare_server(session, valid, errands, handler);
+      });
+}
+
+std::unique_ptr<Caller> Session::declare_caller(std::string_view key, RouteHandler on_route) {
+  return make_caller(connection_, key, std::move(on_route));
+}
+
+const Errands& Session::errands() const { return connection_->errands; }
 
 std::unique_ptr<Declaration> Session::declare_token(std::string_view key) {
   return defer(connection_, key, &transport::declare_token);

@@ -8,11 +8,14 @@
 
 #include "rozen/options.hpp"
 #include "rozen/qos.hpp"
+#include "support/errands.hpp"
 #include "transport/buffer.hpp"
 
 namespace rozen::transport {
 
+class Caller;
 class Connection;
+class Query;
 
 /// Something that is declared on a session until it is destroyed. A handler may still be running
 /// then, or be about to, so it must own what it uses.
@@ -33,6 +36,8 @@ struct Incoming {
 // Handlers run on Zenoh's threads, perhaps on two at once.
 using SampleHandler = std::function<void(Incoming&&)>;
 using TokenHandler = std::function<void(std::string_view token, bool alive)>;
+using QueryHandler = std::function<void(Incoming&&, std::unique_ptr<Query>)>;
+using RouteHandler = std::function<void(bool exists)>;
 
 /// Bulk and lossless traffic yield to the default lane, and do not hold it up.
 enum class Lane { Default, Bulk, Lossless };
@@ -79,6 +84,13 @@ class Session {
   /// With `recover`, asks a publisher again for what did not arrive.
   std::unique_ptr<Declaration> subscribe_with_history(std::string_view key, std::size_t depth,
                                                       bool recover, SampleHandler handler);
+
+  /// Takes other sessions' requests for exactly that key.
+  std::unique_ptr<Declaration> serve(std::string_view key, QueryHandler handler);
+  /// It may be used once `on_route` has said that a server can be reached.
+  std::unique_ptr<Caller> declare_caller(std::string_view key, RouteHandler on_route);
+  /// For sends that may block. `close` gives them a moment to finish.
+  const Errands& errands() const;
 
   std::unique_ptr<Declaration> declare_token(std::string_view key);
   /// Reports the present tokens too, and any of them perhaps twice.

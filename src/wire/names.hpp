@@ -7,6 +7,9 @@
 
 namespace rozen::wire {
 
+/// Remap rules tell these apart.
+enum class NameKind { Topic, Service, Action };
+
 void check_node_name(std::string_view name);
 
 /// With a leading slash.

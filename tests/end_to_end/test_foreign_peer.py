@@ -97,7 +97,7 @@ def test_examples_and_tools(keep, endpoint, other):
     listener.expect(r"I heard: \[hi\]")
 
     assert run("node", "list", "--connect", endpoint).out == "/foreign\n/listener\n/talker\n"
-    [topic] = json_lines(run("topic", "list", "--json", "--connect", endpoint).out)
+    topic, *_ = json_lines(run("topic", "list", "--json", "--connect", endpoint).out)
     assert topic == {"name": "/chatter", "types": [STRING], "publishers": 2, "subscriptions": 2}
     talker.interrupt()
     listener.interrupt()

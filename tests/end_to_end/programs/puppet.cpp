@@ -14,7 +14,8 @@ constexpr std::chrono::seconds patience{30};
 class Puppet {
  public:
   explicit Puppet(const Json& settings)
-      : context_(options_from(settings)), node_(context_.node(settings.value("name", "puppet"))) {}
+      : context_(options_from(settings)),
+        node_(context_.node(settings.value("name", "puppet"), rozen::NodeOptions::bare())) {}
 
   Json obey(const Json& command) {
     const std::string verb = command["do"];

@@ -1,0 +1,76 @@
+#include "endpoint/host.hpp"
+
+#include "endpoint/client_core.hpp"
+#include "endpoint/publisher_core.hpp"
+#include "endpoint/service_core.hpp"
+#include "endpoint/subscription_core.hpp"
+#include "support/report.hpp"
+
+namespace rozen::endpoint {
+namespace {
+
+Entity identified(ContextCore& context, Entity node) {
+  context.identify(node);
+  return node;
+}
+
+}  // namespace
+
+Host::Host(std::shared_ptr<ContextCore> shared, Entity node, CallbackGroup standard_group,
+           std::function<Time()> clock)
+    : context(std::move(shared)),
+      entity(identified(*context, std::move(node))),
+      group(std::move(standard_group)),
+      now(std::move(clock)),
+      announcement_(context->announce(entity)) {}
+
+void Host::close() noexcept {
+  const bool was_open = !closed_.exchange(true);
+  children_.close_all();
+  if (was_open) announcement_.reset();
+}
+
+std::string Host::resolve(std::string_view name, wire::NameKind /*kind*/) const {
+  return wire::expand_name(name, entity.node_namespace, entity.node_name);
+}
+
+EndpointRequest Host::request(std::string full_name, const EndpointType& type,
+                              const std::optional<CallbackGroup>& chosen) const {
+  if (closed_) fail(ErrorCode::Closed, "the node {} is closed, or its context is", entity.node());
+  WireType wire_type(*context, type, full_name);
+  return {
+      context,   chosen.value_or(group).core(), entity, std::move(full_name), std::move(wire_type),
+      type.codec};
+}
+
+RawPublisher Host::publisher(std::string_view topic, const EndpointType& type,
+                             PublisherOptions options) {
+  const EndpointRequest wanted = request(resolve(topic), type, options.group);
+  return adopt<RawPublisher>(PublisherCore::open(wanted, std::move(options)));
+}
+
+RawSubscription Host::subscribe(std::string_view topic, const EndpointType& type,
+                                SampleCallback callback, SubscriptionOptions options) {
+  const EndpointRequest wanted = request(resolve(topic), type, options.group);
+  const auto subscription = SubscriptionCore::open(wanted, callback != nullptr, std::move(options));
+  if (callback) subscription->start(std::move(callback));
+  return adopt<RawSubscription>(subscription);
+}
+
+Service Host::service(std::string_view name, const EndpointType& type, RequestHandler handler,
+                      const ServiceOptions& options) {
+  const EndpointRequest wanted =
+      request(resolve(name, wire::NameKind::Service), type, options.group);
+  return adopt<Service>(std::make_shared<ServiceCore>(
+      wanted, std::move(handler), options, Introspector::open(wanted, options.introspection, now)));
+}
+
+RawClient Host::client(std::string_view name, const EndpointType& type,
+                       const ClientOptions& options) {
+  const EndpointRequest wanted =
+      request(resolve(name, wire::NameKind::Service), type, options.group);
+  return adopt<RawClient>(
+      ClientCore::open(wanted, options, Introspector::open(wanted, options.introspection, now)));
+}
+
+}  // namespace rozen::endpoint
