@@ -6,7 +6,7 @@ if(PROJECT_IS_TOP_LEVEL)
   find_package(rozen REQUIRED)
 endif()
 
-foreach(example talker listener)
+foreach(example talker listener parameters)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE rozen::rozen)
 endforeach()

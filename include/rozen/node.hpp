@@ -8,11 +8,13 @@
 
 #include "rozen/action_client.hpp"
 #include "rozen/action_server.hpp"
+#include "rozen/arguments.hpp"
 #include "rozen/client.hpp"
 #include "rozen/clock.hpp"
 #include "rozen/dynamic_subscription.hpp"
 #include "rozen/graph.hpp"
 #include "rozen/logger.hpp"
+#include "rozen/parameter_client.hpp"
 #include "rozen/publisher.hpp"
 
 namespace rozen {
@@ -21,6 +23,11 @@ struct NodeOptions {
   std::string ns = "/";
   /// Where the node's callbacks run; by default the context's executor.
   std::optional<Executor> executor{};
+  /// For this node alone. They beat the context's.
+  RosArguments arguments{};
+  /// With false, only the context's enclave and log settings apply.
+  bool use_global_arguments = true;
+  ParameterOptions parameters{};
 
   /// Whether the node's log goes to `/rosout`, and to the sink.
   bool rosout = true;
@@ -31,7 +38,11 @@ struct NodeOptions {
   bool logger_services = false;
 
   /// Without any standard endpoint.
-  static NodeOptions bare() { return {.rosout = false, .type_description_service = false}; }
+  static NodeOptions bare() {
+    return {.parameters = {.services = false, .events = false},
+            .rosout = false,
+            .type_description_service = false};
+  }
 };
 
 /// Makes endpoints and timers, which close with it. Thread-safe.
@@ -115,6 +126,13 @@ class [[nodiscard]] Node : public Handle {
   EndpointType action_type(std::string_view name, Duration timeout = type_timeout);
   static constexpr Duration type_timeout = std::chrono::seconds(5);
 
+  // Parameters
+
+  Parameters parameters() const;
+  /// For the parameters of the node with that name, which is relative to this one's namespace.
+  ParameterClient parameter_client(std::string_view node,
+                                   const ParameterClientOptions& options = {});
+
   // Time
 
   Clock clock() const;
@@ -136,7 +154,7 @@ class [[nodiscard]] Node : public Handle {
 
   /// The namespace and name, such as `/robot1/camera`.
   std::string full_name() const;
-  /// The fully qualified name that `topic` stands for.
+  /// The fully qualified name that `topic` stands for, after remapping.
   std::string resolve(std::string_view topic) const;
   const Logger& logger() const;
   /// A new group on the node's executor. By default all of a node's callbacks share an exclusive

@@ -4,3 +4,4 @@
 // <rozen/std_msgs/msg/string.hpp>.
 
 #include "rozen/context.hpp"
+#include "rozen/parameter_text.hpp"

@@ -5,6 +5,7 @@
 #include "endpoint/service_core.hpp"
 #include "endpoint/subscription_core.hpp"
 #include "support/report.hpp"
+#include "wire/remap.hpp"
 
 namespace rozen::endpoint {
 namespace {
@@ -16,12 +17,13 @@ Entity identified(ContextCore& context, Entity node) {
 
 }  // namespace
 
-Host::Host(std::shared_ptr<ContextCore> shared, Entity node, CallbackGroup standard_group,
-           std::function<Time()> clock)
+Host::Host(std::shared_ptr<ContextCore> shared, Entity node, std::vector<RemapRule> remaps,
+           CallbackGroup standard_group, std::function<Time()> clock)
     : context(std::move(shared)),
       entity(identified(*context, std::move(node))),
       group(std::move(standard_group)),
       now(std::move(clock)),
+      remaps_(std::move(remaps)),
       announcement_(context->announce(entity)) {}
 
 void Host::close() noexcept {
@@ -30,8 +32,8 @@ void Host::close() noexcept {
   if (was_open) announcement_.reset();
 }
 
-std::string Host::resolve(std::string_view name, wire::NameKind /*kind*/) const {
-  return wire::expand_name(name, entity.node_namespace, entity.node_name);
+std::string Host::resolve(std::string_view name, wire::NameKind kind) const {
+  return wire::resolve_name(remaps_, kind, name, entity.node_namespace, entity.node_name);
 }
 
 EndpointRequest Host::request(std::string full_name, const EndpointType& type,

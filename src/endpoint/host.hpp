@@ -12,14 +12,15 @@ namespace rozen::endpoint {
 /// Thread-safe.
 class Host : public Closable, public std::enable_shared_from_this<Host> {
  public:
-  /// `node` has its name and namespace.
-  Host(std::shared_ptr<ContextCore> shared, Entity node, CallbackGroup standard_group,
-       std::function<Time()> clock);
+  /// `node` has its name, namespace and enclave.
+  Host(std::shared_ptr<ContextCore> shared, Entity node, std::vector<RemapRule> remaps,
+       CallbackGroup standard_group, std::function<Time()> clock);
 
   void interrupt() noexcept override { children_.take_through(&Closable::interrupt); }
   void stop_callbacks() noexcept override { children_.take_through(&Closable::stop_callbacks); }
   void close() noexcept override;
 
+  /// Expands and remaps.
   std::string resolve(std::string_view name, wire::NameKind kind = wire::NameKind::Topic) const;
 
   RawPublisher publisher(std::string_view topic, const EndpointType& type,
@@ -61,6 +62,7 @@ class Host : public Closable, public std::enable_shared_from_this<Host> {
   const std::function<Time()> now;
 
  private:
+  const std::vector<RemapRule> remaps_;
   Children children_;
   std::atomic<bool> closed_{false};
   std::unique_ptr<transport::Declaration> announcement_;

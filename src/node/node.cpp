@@ -6,6 +6,7 @@
 #include "node/node_core.hpp"
 #include "node/timer.hpp"
 #include "node/type_descriptions.hpp"
+#include "params/remote.hpp"
 
 namespace rozen {
 
@@ -58,6 +59,15 @@ EndpointType Node::service_type(std::string_view name, Duration timeout) {
 EndpointType Node::action_type(std::string_view name, Duration timeout) {
   return node::action_type(core<Core>(), core<Core>().resolve(name, wire::NameKind::Action),
                            timeout);
+}
+
+Parameters Node::parameters() const { return Parameters(core<Core>().store); }
+
+ParameterClient Node::parameter_client(std::string_view node,
+                                       const ParameterClientOptions& options) {
+  auto& self = core<Core>();
+  return self.adopt<ParameterClient>(
+      std::make_shared<params::Remote>(self.shared_from_this(), node, options));
 }
 
 Clock Node::clock() const { return core<Core>().clock; }

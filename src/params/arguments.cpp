@@ -35,15 +35,9 @@ ParameterOverride parse_override(std::string_view text) {
 }
 
 /// Nothing for `unset`.
-std::optional<LogLevel> parse_level(std::string name) {
-  constexpr std::array<std::string_view, 5> names{"debug", "info", "warn", "error", "fatal"};
-  for (char& letter : name) letter = static_cast<char>(letter | ('a' - 'A'));
-  if (name == "unset") return std::nullopt;
-  const auto* found = std::ranges::find(names, name);
-  if (found == names.end()) {
-    fail(ErrorCode::InvalidArgument, "the level must be debug, info, warn, error or fatal");
-  }
-  return static_cast<LogLevel>((found - names.begin() + 1) * 10);
+std::optional<LogLevel> parse_level(const std::string& name) {
+  if (name == "unset" || name == "UNSET") return std::nullopt;
+  return parse_log_level(name);
 }
 
 void set_level(RosArguments& arguments, const std::string& text) {

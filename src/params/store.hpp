@@ -37,6 +37,7 @@ class Store final : public endpoint::Closable {
   Handle validate(ParameterValidator validator);
   Handle on_change(ParameterCallback callback);
 
+  bool has_overrides() const { return !overrides_.empty(); }
   /// A sentence for each override that no parameter has taken, and that seems meant for this node.
   std::vector<std::string> unused_overrides() const;
 

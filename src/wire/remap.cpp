@@ -4,7 +4,6 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
-#include "wire/names.hpp"
 
 namespace rozen::wire {
 namespace {
@@ -83,11 +82,12 @@ NodeName remap_node(std::span<const RemapRule> rules, std::string_view ns, std::
   return {normalize_namespace(remapped(Kind::Namespace, name, given_ns)), std::string(name)};
 }
 
-std::string resolve_name(std::span<const RemapRule> rules, Kind kind, std::string_view name,
+std::string resolve_name(std::span<const RemapRule> rules, NameKind kind, std::string_view name,
                          std::string_view ns, std::string_view node) {
+  const Kind only = kind == NameKind::Service ? Kind::Service : Kind::Topic;
   std::string full = expand_name(name, ns, node);
   for (const RemapRule& rule : rules) {
-    if ((rule.kind == kind || rule.kind == Kind::TopicOrService) && is_for(rule, node) &&
+    if ((rule.kind == only || rule.kind == Kind::TopicOrService) && is_for(rule, node) &&
         expand_name(rule.from, ns, node) == full) {
       return expand_name(rule.to, ns, node);
     }

@@ -5,7 +5,7 @@
 namespace rozen::wire {
 namespace {
 
-using Kind = RemapRule::Kind;
+using Kind = NameKind;
 
 std::vector<RemapRule> rules(const std::vector<std::string>& texts) {
   std::vector<RemapRule> parsed;
@@ -34,6 +34,7 @@ TEST(Remap, AppliesTheFirstMatchOnce) {
 TEST(Remap, KeepsToItsNodeAndKind) {
   const std::vector<std::string> texts{"other:a:=x", "cam:rosservice://a:=s", "rostopic://a:=t"};
   EXPECT_EQ(resolved(texts, "a"), "/ns/t");
+  EXPECT_EQ(resolved(texts, "a", Kind::Action), "/ns/t");
   EXPECT_EQ(resolved(texts, "a", Kind::Service), "/ns/s");
   EXPECT_EQ(resolved({"rostopic:///ns/a:=t"}, "a", Kind::Service), "/ns/a");
 }

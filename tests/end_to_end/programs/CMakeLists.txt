@@ -8,4 +8,6 @@ endfunction()
 
 rozen_test_program(leaver)
 rozen_test_program(pairer)
+rozen_test_program(param_client)
+rozen_test_program(param_node)
 rozen_test_program(puppet puppet_endpoints.cpp puppet_settings.cpp)
