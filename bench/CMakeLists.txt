@@ -10,7 +10,8 @@ endfunction()
 rozen_benchmark(baseline_node zenohc::lib)
 rozen_benchmark(bulk rozen)
 rozen_benchmark(json rozen)
-rozen_benchmark(rozen_node rozen)
+rozen_generate(peer_types FOLDERS ../peers/interfaces DISTRO jazzy)
+rozen_benchmark(rozen_node peer_types)
 # The interop tests use it too.
 add_dependencies(tests bench_rozen_node)
 

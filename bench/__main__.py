@@ -18,6 +18,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "large": transport_rows.large,
     "large-shm": transport_rows.large_shm,
     "local": transport_rows.local,
+    "service": transport_rows.service,
 }
 
 

@@ -3,7 +3,6 @@
 // and the user's. It serializes nothing, and shares no code with rozen. `ZENOH_CONNECT` is the
 // router.
 
-#include <unistd.h>
 #include <zenoh.h>
 
 #include <array>
@@ -120,23 +119,43 @@ z_view_keyexpr_t key_of(const std::string& topic) {
   return key;
 }
 
+struct Echo {
+  using Request = Blob;
+  using Response = Blob;
+};
+
+Blob blob_of(const z_loaned_bytes_t* payload) {
+  Blob blob(z_bytes_len(payload));
+  z_bytes_reader_t reader = z_bytes_get_reader(payload);
+  z_bytes_reader_read(&reader, blob.bytes(), blob.size());
+  return blob;
+}
+
+/// The two parts of a message, for Zenoh to take.
+struct Parts {
+  z_owned_bytes_t payload;
+  z_owned_bytes_t attachment;
+
+  explicit Parts(const Blob& blob) {
+    static constexpr std::array<std::uint8_t, 33> attachment_bytes{};
+    z_bytes_copy_from_buf(&payload, blob.bytes(), blob.size());
+    z_bytes_copy_from_buf(&attachment, attachment_bytes.data(), attachment_bytes.size());
+  }
+};
+
 struct Publisher {
   Owned<z_owned_publisher_t> inner = make_owned<z_owned_publisher_t>();
 
   void publish(const Blob& blob) const {
-    static constexpr std::array<std::uint8_t, 33> attachment_bytes{};
-    z_owned_bytes_t payload;
-    z_owned_bytes_t attachment;
-    z_bytes_copy_from_buf(&payload, blob.bytes(), blob.size());
-    z_bytes_copy_from_buf(&attachment, attachment_bytes.data(), attachment_bytes.size());
+    Parts parts(blob);
     z_publisher_put_options_t options;
     z_publisher_put_options_default(&options);
-    options.attachment = z_move(attachment);
-    check(z_publisher_put(z_loan(*inner), z_move(payload), &options), "put");
+    options.attachment = z_move(parts.attachment);
+    check(z_publisher_put(z_loan(*inner), z_move(parts.payload), &options), "put");
   }
 };
 
-/// Has one subscription and one publisher at most, as the roles do.
+/// Has one endpoint that receives and one that sends at most, as the roles do.
 class BaselineStack {
  public:
   template <class T>
@@ -166,16 +185,68 @@ class BaselineStack {
     return subscriber;
   }
 
+  template <class S>
+  Owned<z_owned_queryable_t> serve(const std::string& name, auto handler) {
+    callback_ = [this, handler](const Blob& request) {
+      const auto query = std::move(query_);
+      Parts parts(handler(request));
+      z_query_reply_options_t options;
+      z_query_reply_options_default(&options);
+      options.attachment = z_move(parts.attachment);
+      check(z_query_reply(z_loan(*query), z_query_keyexpr(z_loan(*query)), z_move(parts.payload),
+                          &options),
+            "reply");
+    };
+    z_owned_closure_query_t closure;
+    z_closure(&closure, on_query, nullptr, this);
+    z_queryable_options_t options;
+    z_queryable_options_default(&options);
+    options.complete = true;
+    auto queryable = make_owned<z_owned_queryable_t>();
+    const auto key = key_of(name);
+    check(z_declare_queryable(z_loan(*session_), queryable.get(), z_loan(key), z_move(closure),
+                              &options),
+          "declare a queryable");
+    return queryable;
+  }
+
+  template <class S>
+  Owned<z_owned_querier_t> client(const std::string& name) {
+    z_querier_options_t options;
+    z_querier_options_default(&options);
+    options.target = Z_QUERY_TARGET_ALL_COMPLETE;
+    options.consolidation = z_query_consolidation_none();
+    auto querier = make_owned<z_owned_querier_t>();
+    const auto key = key_of(name);
+    check(z_declare_querier(z_loan(*session_), querier.get(), z_loan(key), &options),
+          "declare a querier");
+    wait_for_match(z_querier_declare_matching_listener, z_loan(*querier));
+    return querier;
+  }
+
+  void call_while(const Owned<z_owned_querier_t>& querier, const Blob& request, auto again) {
+    const auto send = [&] {
+      Parts parts(request);
+      z_querier_get_options_t options;
+      z_querier_get_options_default(&options);
+      options.payload = z_move(parts.payload);
+      options.attachment = z_move(parts.attachment);
+      z_owned_closure_reply_t closure;
+      z_closure(&closure, on_reply, nullptr, this);
+      check(z_querier_get(z_loan(*querier), "", z_move(closure), &options), "query");
+    };
+    bool finished = false;
+    callback_ = [&](const Blob& response) {
+      finished = !again(response);
+      if (!finished) send();
+    };
+    send();
+    spin_until([&] { return finished; });
+  }
+
   /// Zenoh only tells whether there is one, and the speed roles ask for no more.
   void wait_for_subscribers(const Publisher& publisher, std::size_t /*count*/) {
-    z_owned_closure_matching_status_t closure;
-    z_closure(&closure, on_matching, nullptr, this);
-    const auto listener = make_owned<z_owned_matching_listener_t>();
-    check(z_publisher_declare_matching_listener(z_loan(*publisher.inner), listener.get(),
-                                                z_move(closure)),
-          "watch for subscribers");
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return matched_; });
+    wait_for_match(z_publisher_declare_matching_listener, z_loan(*publisher.inner));
   }
 
   void spin_until(const auto& done) {
@@ -190,16 +261,39 @@ class BaselineStack {
     }
   }
 
-  static void idle() { pause(); }
+  void idle() {
+    spin_until([] { return false; });
+  }
 
  private:
+  void wait_for_match(auto declare_listener, const auto* endpoint) {
+    z_owned_closure_matching_status_t closure;
+    z_closure(&closure, on_matching, nullptr, this);
+    const auto listener = make_owned<z_owned_matching_listener_t>();
+    check(declare_listener(endpoint, listener.get(), z_move(closure)), "watch for a match");
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return matched_; });
+  }
+
+  void arrive(const z_loaned_bytes_t* payload) {
+    Blob blob = blob_of(payload);
+    change([&] { arrived_.push_back(std::move(blob)); });
+  }
+
   static void on_sample(z_loaned_sample_t* sample, void* self) {
-    const z_loaned_bytes_t* payload = z_sample_payload(sample);
-    Blob blob(z_bytes_len(payload));
-    z_bytes_reader_t reader = z_bytes_get_reader(payload);
-    z_bytes_reader_read(&reader, blob.bytes(), blob.size());
+    static_cast<BaselineStack*>(self)->arrive(z_sample_payload(sample));
+  }
+
+  static void on_reply(z_loaned_reply_t* reply, void* self) {
+    if (z_reply_is_ok(reply))
+      static_cast<BaselineStack*>(self)->arrive(z_sample_payload(z_reply_ok(reply)));
+  }
+
+  static void on_query(z_loaned_query_t* query, void* self) {
     auto& stack = *static_cast<BaselineStack*>(self);
-    stack.change([&] { stack.arrived_.push_back(std::move(blob)); });
+    stack.query_ = make_owned<z_owned_query_t>();
+    z_query_clone(stack.query_.get(), query);
+    stack.arrive(z_query_payload(query));
   }
 
   static void on_matching(const z_matching_status_t* status, void* self) {
@@ -220,6 +314,7 @@ class BaselineStack {
   bool matched_ = false;
   std::deque<Blob> arrived_;
   std::deque<Blob> taken_;
+  Owned<z_owned_query_t> query_;  // The roles make one call at a time.
   std::function<void(const Blob&)> callback_;
   Owned<z_owned_session_t> session_ = open_session();  // Last, so that it closes first.
 };
@@ -229,6 +324,8 @@ class BaselineStack {
 int main(int argc, char** argv) {
   return peers::run_node(argc, argv, [](const peers::Arguments& arguments) {
     BaselineStack stack;
+    if (arguments.text("kind") == "echo")
+      return peers::play_service_speed_role<Echo>(stack, arguments);
     peers::play_speed_role<Blob>(stack, arguments);
   });
 }

@@ -1,4 +1,4 @@
-"""The rows that send messages: `rtt`, `rate`, `large`, `large-shm` and `local`."""
+"""The rows that send messages: `rtt`, `rate`, `large`, `large-shm`, `local` and `service`."""
 
 import json
 import subprocess
@@ -19,6 +19,12 @@ PEERS = (
     Stack("hiroz", "callback"),
     Stack("rclcpp"),
     Stack("rclcpp", "events"),
+)
+# Copies take the time of a large message, so the peers' faster ways to wake a thread are left out.
+LARGE_PEERS = (
+    *(peer for peer in PEERS if peer.variant is None),
+    Stack("hiroz", deep_queue=True),
+    Stack("rclcpp", deep_queue=True),
 )
 SMALL = {"kind": "header", "bytes": 64}
 LARGE = {f"{size} MiB": {"kind": "image", "bytes": size << 20} for size in (1, 8)}
@@ -124,10 +130,7 @@ def rate(settings: Settings) -> Iterator[Contest]:
 
 
 def large(settings: Settings) -> Iterator[Contest]:
-    # Copies take the time here, so the peers' faster ways to wake a thread are left out.
-    peers = tuple(peer for peer in PEERS if peer.variant is None)
-    peers += (Stack("hiroz", deep_queue=True), Stack("rclcpp", deep_queue=True))
-    with contests(settings, ("pong", "ping"), ROZEN, peers) as contest:
+    with contests(settings, ("pong", "ping"), ROZEN, LARGE_PEERS) as contest:
         yield from (contest(case, image, "p50") for case, image in LARGE.items())
 
 
@@ -141,3 +144,13 @@ def local(settings: Settings) -> Iterator[Contest]:
     with contests(settings, ("local",), ROZEN, (BASELINE,)) as contest:
         yield contest("64 B", SMALL, "p50")
         yield contest("8 MiB moved", LARGE["8 MiB"], "p50")
+
+
+def service(settings: Settings) -> Iterator[Contest]:
+    roles = ("answer", "call")
+    # hiroz's callback server hands over Zenoh's bare query, so it is no service interface.
+    small = tuple(peer for peer in PEERS if peer.variant != "callback")
+    with contests(settings, roles, ROZEN, small) as contest:
+        yield contest("64 B", {"kind": "echo", "bytes": 64}, "p50", "p99")
+    with contests(settings, roles, ROZEN, LARGE_PEERS) as contest:
+        yield contest("1 MiB", {"kind": "echo", "bytes": 1 << 20}, "p50")

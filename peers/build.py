@@ -65,8 +65,8 @@ def build_cmake_project(source: Path, name: str, target: str, **variables: objec
 
 
 @cache
-def rclcpp_node() -> Path:
-    return build_cmake_project(ROOT / "peers" / "rclcpp", "rclcpp", "rclcpp_node")
+def rclcpp_program(name: str) -> Path:
+    return build_cmake_project(ROOT / "peers" / "rclcpp", "rclcpp", f"rclcpp_{name}")
 
 
 @cache

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from peers.build import BUILD, command_line, has_cargo, rclcpp_node, ros_prefix, rust_program
+from peers.build import BUILD, command_line, has_cargo, rclcpp_program, ros_prefix, rust_program
 
 SHARED_MEMORY_VARIANTS = ("shm", "loan")
 DROP_SETTINGS = "transport/link/tx/queue/congestion_control/drop"
@@ -37,6 +37,8 @@ class Stack:
     variant: str | None = None
     # Gives a peer the send queue that rozen has by default for large messages.
     deep_queue: bool = False
+    # Takes the program with the roles of whole_node_roles.hpp.
+    whole_node: bool = False
 
     def __str__(self) -> str:
         parts = (self.name, self.variant, "queue" if self.deep_queue else None)
@@ -49,7 +51,9 @@ class Stack:
         if self.name == "hiroz":
             return rust_program("node")
         if self.name == "rclcpp":
-            return rclcpp_node()
+            return rclcpp_program("whole_node" if self.whole_node else "node")
+        if self.whole_node:
+            return BUILD / "tests" / "rozen_whole_node"
         return BUILD / "bench" / f"bench_{self.name}_node"
 
     def command(self, **arguments: object) -> list[str]:

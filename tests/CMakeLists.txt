@@ -33,5 +33,6 @@ rozen_generate(robot_types FOLDERS node/interfaces DISTRO jazzy)
 rozen_test(node robot_types)
 
 add_subdirectory(end_to_end/programs)
+add_subdirectory(interop)
 
 add_subdirectory(cdr/random_types)

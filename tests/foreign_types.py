@@ -98,7 +98,15 @@ def define_action(name, goal, result, feedback):
     define(f"{name}_FeedbackMessage", GOAL_ID, feedback=define(f"{name}_Feedback", feedback))
     complete_service(f"{name}_SendGoal")
     complete_service(f"{name}_GetResult")
-    return name
+    return define(
+        name,
+        goal=f"{name}_Goal",
+        result=f"{name}_Result",
+        feedback=f"{name}_Feedback",
+        send_goal_service=f"{name}_SendGoal",
+        get_result_service=f"{name}_GetResult",
+        feedback_message=f"{name}_FeedbackMessage",
+    )
 
 
 def split_field(field):

@@ -14,7 +14,7 @@ void play_interop_role(auto& stack, const Arguments& arguments) {
 }
 
 /// Plays the arguments' `role` with their `kind` of message.
-template <class String, class Header, class JointState, class Image>
+template <class String, class Header, class JointState, class Image, class Echo>
 void play_role(auto& stack, const Arguments& arguments) {
   const std::string role = arguments.text("role");
   const std::string kind = arguments.text("kind");
@@ -23,6 +23,7 @@ void play_role(auto& stack, const Arguments& arguments) {
     if (kind == "joints") return play_interop_role<JointState>(stack, arguments);
     if (kind == "image") return play_interop_role<Image>(stack, arguments);
   } else {
+    if (kind == "echo") return play_service_speed_role<Echo>(stack, arguments);
     if (kind == "header") return play_speed_role<Header>(stack, arguments);
     if (kind == "image") return play_speed_role<Image>(stack, arguments);
   }

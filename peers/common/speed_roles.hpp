@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -16,16 +17,21 @@
 
 namespace peers {
 
-/// A `std_msgs/Header` is the small message, and a `sensor_msgs/Image` the large one.
+/// A `std_msgs/Header` is the small message, and a `sensor_msgs/Image` the large one. The request
+/// and response of `peer_msgs/Echo` have either size.
 template <class T>
 struct Probe {
   static constexpr bool is_image = requires(T message) { message.header; };
+  static constexpr bool is_echo = requires(T message) { message.number; };
 
   static T of_size(std::size_t bytes) {
     T message;
     if constexpr (is_image) {
       message.encoding = "mono8";
       message.data = std::vector<std::uint8_t>(bytes, 1);
+    } else if constexpr (is_echo) {
+      constexpr std::size_t all_but_the_data = 12;
+      message.data = std::vector<std::uint8_t>(bytes - all_but_the_data, 1);
     } else {
       constexpr std::size_t all_but_the_text = 17;
       message.frame_id.assign(bytes - all_but_the_text, 'x');
@@ -36,6 +42,8 @@ struct Probe {
   static auto& number(auto& message) {
     if constexpr (is_image) {
       return message.header.stamp.sec;
+    } else if constexpr (is_echo) {
+      return message.number;
     } else {
       return message.stamp.sec;
     }
@@ -172,6 +180,45 @@ void local(auto& stack, const Arguments& arguments) {
     stack.spin_until([&] { return laps.count() != before; });
   }
   laps.print();
+}
+
+template <class S>
+void call(auto& stack, const Arguments& arguments) {
+  using Request = typename S::Request;
+  using Response = typename S::Response;
+  Request request = Probe<Request>::of_size(arguments.integer("bytes"));
+  Laps laps(arguments.real("seconds"));
+  auto client = stack.template client<S>("echo");
+  Probe<Request>::number(request) = laps.start();
+  stack.call_while(client, request, [&](const Response& response) {
+    laps.stop(Probe<Response>::number(response));
+    Probe<Request>::number(request) = laps.start();
+    return !laps.finished();
+  });
+  laps.print();
+}
+
+template <class S>
+void answer(auto& stack) {
+  const auto server =
+      stack.template serve<S>("echo", [](const typename S::Request& request) -> decltype(auto) {
+        if constexpr (std::is_same_v<typename S::Request, typename S::Response>) {
+          return request;
+        } else {
+          typename S::Response response;
+          response.number = request.number;
+          response.data = request.data;
+          return response;
+        }
+      });
+  stack.idle();
+}
+
+template <class S>
+void play_service_speed_role(auto& stack, const Arguments& arguments) {
+  if (arguments.text("role") == "call") return call<S>(stack, arguments);
+  if (arguments.text("role") == "answer") return answer<S>(stack);
+  arguments.refuse("role");
 }
 
 template <class T>

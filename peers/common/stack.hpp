@@ -1,12 +1,15 @@
 #pragma once
 
-// The roles in `speed_roles.hpp` and `interop_roles.hpp` are written once, for any stack that has:
+// The roles in this folder are written once, for any stack that has:
 //
 //     publisher<T>(topic, delivery)            something with `publish(message)`
 //     subscribe<T>(topic, delivery, callback)  a handle; the callback runs in `spin_until`
+//     serve<S>(name, handler)                  a handle; the handler returns the response
+//     client<S>(name)                          a handle, once there is a server
+//     call_while(client, request, again)       calls until `again(response)` is false
 //     wait_for_subscribers(publisher, count)
 //     spin_until(done)                         asks `done()` after each callback
-//     idle()                                   until SIGTERM
+//     idle()                                   runs callbacks until SIGTERM
 //
 // peers/rust/src/bin/node has the same roles, with the same arguments and output.
 

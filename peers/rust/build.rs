@@ -9,19 +9,24 @@ use hiroz_codegen::{GeneratorConfig, MessageGenerator, bundled_assets_dir, disco
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+const OWN_PACKAGE: &str = "../interfaces/peer_msgs";
+
 fn packages() -> Result<Vec<PathBuf>> {
     if !cfg!(feature = "staged") {
         println!("cargo::rerun-if-changed=build.rs");
+        println!("cargo::rerun-if-changed={OWN_PACKAGE}");
         let names = [
             "builtin_interfaces",
             "std_msgs",
             "geometry_msgs",
             "sensor_msgs",
             "service_msgs",
+            "unique_identifier_msgs",
+            "action_msgs",
+            "example_interfaces",
         ];
-        return Ok(names
-            .map(|name| bundled_assets_dir(false).join(name))
-            .into());
+        let bundled = names.map(|name| bundled_assets_dir(false).join(name));
+        return Ok(bundled.into_iter().chain([OWN_PACKAGE.into()]).collect());
     }
     let folder = env::var("PEER_INTERFACES")?;
     println!("cargo::rerun-if-env-changed=PEER_INTERFACES");

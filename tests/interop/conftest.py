@@ -2,17 +2,18 @@
 
 import contextlib
 import socket
+from dataclasses import replace
 
 import pytest
 
-from harness import Process, Router, free_port, run
+from harness import Process, Router, free_port, run, wait_until
 from peers.build import ros_distro, ros_prefix
 from peers.nodes import Stack, own_environment, zenoh_override
 
 PEERS = ["hiroz", "rclcpp"] if ros_distro() else ["hiroz"]
 ROUTERS = ["rozen-router", "rmw_zenohd"] if ros_distro() else ["rozen-router"]
 
-collect_ignore = [] if ros_distro() else ["test_buffer_group.py"]
+collect_ignore_glob = [] if ros_distro() else ["test_buffer_group.py", "test_rclcpp_*.py"]
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -70,6 +71,23 @@ class Network:
         """It prints `heard` after exactly those samples, and fails at any other message."""
         return self.node(stack, "listen", kind, first=first, last=last, **options)
 
+    def play(self, stack, role, **arguments):
+        """Starts a role of peers/common/whole_node_roles.hpp."""
+        stack = replace(stack, whole_node=True)
+        return self.start(*stack.command(role=role, **arguments), stack=stack)
+
+    def server(self, stack, role, **arguments):
+        server = self.play(stack, role, **arguments)
+        server.expect("^ready$")
+        return server
+
+    def transcript(self, stack, role, **arguments):
+        """The lines of a role that ends by itself."""
+        return self.play(stack, role, **arguments).wait().out
+
+    def wait_for_node(self, name):
+        wait_until(lambda: f'"{name}"' in self.tool("node", "list").out, f"the node {name}")
+
     def tool(self, *arguments):
         return run(*arguments, "--json", "--connect", self.endpoint)
 
@@ -89,5 +107,12 @@ def peer(request):
 
 @pytest.fixture(params=["from-rozen", "to-rozen"])
 def ends(request, peer):
-    """The talker's stack and the listener's."""
+    """The talker's stack and the listener's, or the server's and the client's."""
     return (Stack("rozen"), peer) if request.param == "from-rozen" else (peer, Stack("rozen"))
+
+
+@pytest.fixture(params=["rozen-serves", "rclcpp-serves"])
+def rclcpp_ends(request):
+    """The server's stack and the client's."""
+    stacks = Stack("rozen"), Stack("rclcpp")
+    return stacks if request.param == "rozen-serves" else stacks[::-1]

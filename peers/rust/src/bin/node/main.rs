@@ -6,6 +6,7 @@
 mod interop_roles;
 mod speed_roles;
 mod stack;
+mod whole_node_roles;
 
 use std::time::Duration;
 use std::{process, thread};
@@ -22,12 +23,17 @@ fn main() -> Result {
     });
     let role: String = argument("role")?;
     let stack = stack::Stack::new(&format!("hiroz_{role}"))?;
-    match (role.as_str(), argument::<String>("kind")?.as_str()) {
+    let Ok(kind) = argument::<String>("kind") else {
+        return whole_node_roles::play(&stack, &role);
+    };
+    match (role.as_str(), kind.as_str()) {
         ("talk" | "listen", "string") => interop_roles::play::<std_msgs::String>(&stack, &role),
         ("talk" | "listen", "joints") => {
             interop_roles::play::<sensor_msgs::JointState>(&stack, &role)
         }
         ("talk" | "listen", "image") => interop_roles::play::<sensor_msgs::Image>(&stack, &role),
+        ("call", "echo") => speed_roles::call(&stack),
+        ("answer", "echo") => speed_roles::answer(&stack),
         (_, "header") => speed_roles::play::<std_msgs::Header>(&stack, &role),
         (_, "image") => speed_roles::play::<sensor_msgs::Image>(&stack, &role),
         (_, kind) => Err(format!("unknown kind {kind}").into()),

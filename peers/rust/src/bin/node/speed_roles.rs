@@ -3,10 +3,12 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use hiroz::Builder;
+use rozen_peers::ros::peer_msgs::{EchoRequest, EchoResponse, srv::Echo};
 use rozen_peers::ros::{sensor_msgs::Image, std_msgs::Header};
 use rozen_peers::{Result, argument, percentile};
 
-use crate::stack::{Message, Publisher, Stack, idle};
+use crate::stack::{Message, Publisher, Stack, idle, runtime};
 
 const WARM_UP_LAPS: i32 = 10;
 const FEWEST_LAPS: usize = 10;
@@ -65,9 +67,8 @@ fn duration() -> Result<Duration> {
     Ok(Duration::from_secs_f64(argument("seconds")?))
 }
 
-struct Pinger<T: Probe> {
-    publisher: Publisher<T>,
-    message: T,
+/// Times messages that are sent one at a time.
+struct Laps {
     duration: Duration,
     tally: Tally,
     start: Instant,
@@ -75,19 +76,30 @@ struct Pinger<T: Probe> {
     times: Vec<f64>,
 }
 
-impl<T: Probe> Pinger<T> {
-    fn send(&mut self) -> Result {
+impl Laps {
+    fn new() -> Result<Self> {
+        Ok(Self {
+            duration: duration()?,
+            tally: Tally::default(),
+            start: Instant::now(),
+            end: Instant::now(),
+            times: Vec::new(),
+        })
+    }
+
+    /// The number of the message to send now.
+    fn start(&mut self) -> i32 {
         self.start = Instant::now();
         if self.tally.count == WARM_UP_LAPS {
             self.end = self.start + self.duration;
         }
         let number = self.tally.count + 1;
         let last = self.start > self.end && self.times.len() >= FEWEST_LAPS;
-        *self.message.number() = if last { -number } else { number };
-        self.publisher.publish(&self.message)
+        if last { -number } else { number }
     }
 
-    fn receive(&mut self, number: i32) -> Result<bool> {
+    /// True for the last lap, after which it prints the figures.
+    fn stop(&mut self, number: i32) -> Result<bool> {
         let time = self.start.elapsed();
         let last = self.tally.add(number)?;
         if self.tally.count > WARM_UP_LAPS {
@@ -96,7 +108,26 @@ impl<T: Probe> Pinger<T> {
         if last {
             let [p50, p99] = [50, 99].map(|percent| percentile(&mut self.times, percent));
             println!(r#"{{"p50": {p50}, "p99": {p99}}}"#);
-        } else {
+        }
+        Ok(last)
+    }
+}
+
+struct Pinger<T: Probe> {
+    publisher: Publisher<T>,
+    message: T,
+    laps: Laps,
+}
+
+impl<T: Probe> Pinger<T> {
+    fn send(&mut self) -> Result {
+        *self.message.number() = self.laps.start();
+        self.publisher.publish(&self.message)
+    }
+
+    fn receive(&mut self, number: i32) -> Result<bool> {
+        let last = self.laps.stop(number)?;
+        if !last {
             self.send()?;
         }
         Ok(last)
@@ -107,11 +138,7 @@ fn ping<T: Probe>(stack: &Stack) -> Result {
     let pinger = Arc::new(Mutex::new(Pinger {
         publisher: stack.publisher("ping", "default")?,
         message: T::of_size(argument("bytes")?),
-        duration: duration()?,
-        tally: Tally::default(),
-        start: Instant::now(),
-        end: Instant::now(),
-        times: Vec::new(),
+        laps: Laps::new()?,
     }));
     let shared = pinger.clone();
     let mut spin = stack.subscribe("pong", "default", move |mut echo: T| {
@@ -168,6 +195,33 @@ fn drain<T: Probe>(stack: &Stack) -> Result {
         }
         Ok(last)
     })?()
+}
+
+pub fn call(stack: &Stack) -> Result {
+    const ALL_BUT_THE_DATA: usize = 12;
+    let mut request = EchoRequest {
+        number: 0,
+        data: vec![1; argument::<usize>("bytes")? - ALL_BUT_THE_DATA].into(),
+    };
+    let mut laps = Laps::new()?;
+    let client = stack.node.create_client::<Echo>("echo").build()?;
+    stack.wait_for_service("/echo");
+    runtime()?.block_on(async {
+        loop {
+            request.number = laps.start();
+            if laps.stop(client.call(&request).await?.number)? {
+                return Ok(());
+            }
+        }
+    })
+}
+
+pub fn answer(stack: &Stack) -> Result {
+    let mut server = stack.node.create_service::<Echo>("echo").build()?;
+    loop {
+        let (EchoRequest { number, data }, reply) = server.take_request()?.into_parts();
+        reply.reply_blocking(&EchoResponse { number, data })?;
+    }
 }
 
 pub fn play<T: Probe>(stack: &Stack, role: &str) -> Result {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use hiroz::Builder;
 use hiroz::context::{ZContext, ZContextBuilder};
+use hiroz::entity::EndpointKind;
 use hiroz::msg::{CDR_HEADER_LE, NativeCdrSerdes, ZMessage, ZSerializer};
 use hiroz::node::ZNode;
 use hiroz::pubsub::ZPub;
@@ -14,6 +15,7 @@ use hiroz::ros_msg::WithTypeInfo;
 use hiroz::shm::{ShmConfig, ShmProviderBuilder};
 use hiroz_cdr::{CdrDeserialize, CdrSerialize, CdrSerializedSize};
 use rozen_peers::{Result, argument};
+use tokio::runtime::{self, Runtime};
 
 const LATCHED_DEPTH: NonZeroUsize = NonZeroUsize::new(3).unwrap();
 const POOL_BYTES: usize = 48 << 20; // As rmw_zenoh's; hiroz's own 10 MiB holds one large image.
@@ -66,10 +68,7 @@ impl<T: Message> Publisher<T> {
     }
 
     pub fn wait_for_subscribers(&self, count: usize) -> Result {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_time()
-            .build()?;
-        let found = runtime.block_on(
+        let found = runtime()?.block_on(
             self.inner
                 .wait_for_subscription(count, Duration::from_secs(60)),
         );
@@ -80,7 +79,7 @@ impl<T: Message> Publisher<T> {
 }
 
 pub struct Stack {
-    node: ZNode,
+    pub node: ZNode,
     pool: Option<ShmConfig>,
     on_zenoh_thread: bool,
     _context: ZContext,
@@ -124,6 +123,13 @@ impl Stack {
         })
     }
 
+    pub fn wait_for_service(&self, name: &str) {
+        let graph = self.node.graph();
+        while graph.count_by_service(EndpointKind::Service, name) == 0 {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
     /// The result, when called, returns once `handle` has answered true or failed.
     pub fn subscribe<T: Message>(
         &self,
@@ -152,6 +158,13 @@ impl Stack {
             finished.recv()?.map(drop)
         }))
     }
+}
+
+/// Runs futures on the calling thread.
+pub fn runtime() -> Result<Runtime> {
+    Ok(runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()?)
 }
 
 /// Until a signal ends the process.

@@ -1,0 +1,2 @@
+uint16 teeth 12
+bool worn true
