@@ -219,7 +219,7 @@ class Client:
 
 class Call:
     def __init__(self, client, sequence):
-        self.client, self.sequence = client, sequence
+        self.client, self.sequence, self.gid = client, sequence, client.gid
         self.replies, self.over = [], threading.Event()
 
     def response(self):
@@ -229,11 +229,7 @@ class Call:
         sample = self.replies[0].ok
         assert sample, self.replies[0].err.payload.to_bytes()
         sequence, _, gid = read_attachment(sample)
-        assert (str(sample.key_expr), sequence, gid) == (
-            self.client.key,
-            self.sequence,
-            self.client.gid,
-        )
+        assert (str(sample.key_expr), sequence, gid) == (self.client.key, self.sequence, self.gid)
         return deserialize(f"{self.client.type_name}_Response", sample.payload.to_bytes())
 
     def unanswered(self):

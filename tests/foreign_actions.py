@@ -93,9 +93,10 @@ class ActionServer:
         self._feedback = node.publisher(f"{base}/feedback", f"{type_name}_FeedbackMessage")
         self._status = node.publisher(f"{base}/status", STATUSES, history=1, qos=STATUS_QOS)
         self._answered = set()
-        self.results = node.serve(
-            f"{base}/get_result", f"{type_name}_GetResult", lambda _: self._answer_results()
-        )
+        with self._lock:  # A request may come before `serve` returns.
+            self.results = node.serve(
+                f"{base}/get_result", f"{type_name}_GetResult", lambda _: self._answer_results()
+            )
         self.cancels = node.serve(f"{base}/cancel_goal", CANCEL, self._on_cancel)
         node.serve(f"{base}/send_goal", f"{type_name}_SendGoal", self._on_goal)
 

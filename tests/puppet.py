@@ -9,10 +9,12 @@ INT = "std_msgs/msg/UInt32"
 
 
 class Puppet(Process):
+    program = BUILD / "tests" / "puppet"
+
     def __init__(self, endpoint=None, *, env=None, wrapper=(), **settings):
         if endpoint:
             settings["connect"] = [endpoint]
-        super().__init__(*wrapper, BUILD / "tests" / "puppet", json.dumps(settings), env=env)
+        super().__init__(*wrapper, self.program, json.dumps(settings), env=env)
         self._ids = itertools.count()
         self._asked = 0
 

@@ -5,6 +5,7 @@ import pytest
 import foreign
 from harness import ROZEN, Process, Router
 from puppet import Puppet
+from service_puppet import ServicePuppet
 
 
 @pytest.fixture
@@ -29,6 +30,12 @@ def router(keep):
 def puppet(keep, router):
     """Starts rozen nodes on the test's router."""
     return lambda **settings: keep(Puppet(router.endpoint, **settings))
+
+
+@pytest.fixture
+def service_puppet(keep, router):
+    """Starts rozen nodes with services and actions on the test's router."""
+    return lambda **settings: keep(ServicePuppet(router.endpoint, **settings))
 
 
 @pytest.fixture
