@@ -1,5 +1,7 @@
 """Recorded exchanges between rclcpp nodes, replayed with rozen in place of either one."""
 
+import pytest
+
 from foreign_actions import STATUS_QOS, id_in
 from foreign_types import ADD, deserialize
 from harness import BUILD, Process, vectors, wait_until
@@ -171,6 +173,37 @@ def test_action_with_our_client(service_puppet, stranger):
             else:
                 assert Future(ours, cancel).value() == [0, [list(goal.id)]]
     assert len(goals) == 4
+
+
+DESCRIPTIONS = Trace("type_description.jsonl")
+
+
+@pytest.fixture(params=DESCRIPTIONS.events("query"), ids=lambda query: query["query_id"])
+def descriptions(request, service_puppet, stranger):
+    """Our response to a recorded request, and the recorded response."""
+    query = request.param
+    ours = service_puppet(name=query["key"].split("/")[1]).serve().action_server()
+    ours.ask("advertise", type="std_msgs/msg/String")
+    return send(stranger, query).response(), DESCRIPTIONS.reply_to(query)["values"]
+
+
+def test_type_description_with_our_server(descriptions):
+    ours, recorded = descriptions
+    for name in ("successful", "type_description", "extra_information"):
+        assert ours[name] == recorded[name]
+    assert bool(ours["failure_reason"]) == bool(recorded["failure_reason"])
+
+
+@pytest.mark.parametrize("node", ["talker", "listener"])
+def test_the_examples_have_the_recorded_endpoints(keep, router, stranger, node):
+    tokens = stranger.watch()
+    keep(Process(BUILD / "bin" / node, "--connect", router.endpoint))
+    # rclcpp listens to its own parameter events to learn of `use_sim_time`.
+    own_events = f"MS/%/%/{node}/%parameter_events/"
+    recorded = Trace("talker_listener.jsonl").endpoints(node)
+    expected = {token for token in recorded if not token.startswith(own_events)}
+    wait_for_endpoints(tokens, node, expected)
+    assert endpoints(tokens.copy(), node) == expected
 
 
 def test_our_talker_says_and_logs_the_same(keep, router, stranger):

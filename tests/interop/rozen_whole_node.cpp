@@ -1,5 +1,6 @@
 // The roles of peers/common/whole_node_roles.hpp on rozen.
 
+#include <algorithm>
 #include <rozen/example_interfaces/action/fibonacci.hpp>
 #include <rozen/example_interfaces/srv/add_two_ints.hpp>
 #include <rozen/lifecycle_msgs/msg/transition_event.hpp>
@@ -74,6 +75,63 @@ void fibonacci_client(RozenStack& stack, const peers::Arguments& arguments) {
   say("status", static_cast<int>(outcome.status), "result", outcome.result.sequence);
 }
 
+void parameter_server(RozenStack& stack) {
+  const rozen::Parameters parameters = stack.node().parameters();
+  parameters.declare("arm.speed", 1.5, {.description = "In m/s", .double_range = {{0, 10}}});
+  parameters.declare("arm.serial", "A7", {.read_only = true});
+  parameters.declare("arm.gains", std::vector<std::int64_t>{3, -4});
+  const auto validator = parameters.validate([](auto proposed) -> std::optional<std::string> {
+    if (std::ranges::count(proposed, rozen::Parameter{"arm.speed", 7.0})) return "resonance";
+    return std::nullopt;
+  });
+  say("ready");
+  stack.idle();
+}
+
+void parameter_client(RozenStack& stack, const peers::Arguments& arguments) {
+  const auto client =
+      stack.node().parameter_client(arguments.text("node"), {.discovery_timeout = rozen::forever});
+  std::vector<double> speeds;
+  const auto events = client.on_change([&](const rozen::ParameterEvent& event) {
+    if (const auto* speed = event.find("arm.speed")) speeds.push_back(speed->as<double>());
+  });
+
+  std::vector<std::string> names = client.list({"arm"}).names;
+  std::ranges::sort(names);
+  say("names", names);
+  for (const auto type : client.types(names)) say("type", static_cast<int>(type));
+  const auto speed = client.describe({"arm.speed"}).at(0);
+  const auto range = speed.double_range.value_or(rozen::DoubleRange{});
+  say("described", speed.description, "from", range.from, "to", range.to);
+  say("read-only", client.describe({"arm.serial"}).at(0).read_only);
+
+  const auto show_values = [&] {
+    const auto values = client.get_each(names);
+    say("values", values.at(0).as<std::vector<std::int64_t>>(), values.at(1).as<std::string>(),
+        values.at(2).as<double>());
+  };
+  show_values();
+  std::vector<bool> accepted;
+  for (const auto& result : client.set_each({{"arm.speed", 2.5},
+                                             {"arm.speed", 11.0},
+                                             {"arm.speed", "fast"},
+                                             {"arm.serial", "B8"},
+                                             {"arm.absent", true}}))
+    accepted.push_back(result.successful);
+  say("set", accepted);
+  const rozen::Parameter gains{"arm.gains", std::vector<std::int64_t>{9}};
+  try {
+    client.set_atomically({gains, {"arm.speed", 7.0}});
+  } catch (const rozen::Error& error) {
+    say("refused for resonance", std::string_view(error.what()).ends_with("resonance"));
+  }
+  show_values();
+  client.set_atomically({gains, {"arm.speed", 4.0}});
+  show_values();
+  stack.spin_until([&] { return speeds.size() >= 2; });
+  say("events", speeds);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -82,6 +140,8 @@ int main(int argc, char** argv) {
     RozenStack stack(arguments, {});
     if (role == "fibonacci_server") return fibonacci_server(stack);
     if (role == "fibonacci_client") return fibonacci_client(stack, arguments);
+    if (role == "parameter_server") return parameter_server(stack);
+    if (role == "parameter_client") return parameter_client(stack, arguments);
     peers::play_whole_node_role<Types>(stack, arguments);
   });
 }
