@@ -145,7 +145,7 @@ TEST(ParameterFile, HasLimits) {
 }
 
 TEST(ParameterDump, LoadsBackEqual) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   const std::u32string letters = U"aYn01.e-+ :#,[]'\"\\\n\t\x7F\x85\u2028\uFEFF\uFFFFé\U0001F916";
   const auto text = [&] {
     std::string result;
