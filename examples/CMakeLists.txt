@@ -6,7 +6,8 @@ if(PROJECT_IS_TOP_LEVEL)
   find_package(rozen REQUIRED)
 endif()
 
-foreach(example talker listener parameters)
+foreach(example talker listener add_two_ints_server add_two_ints_client fibonacci_server
+    fibonacci_client lifecycle_talker parameters)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE rozen::rozen)
 endforeach()

@@ -75,7 +75,11 @@ Exit show(const Options& options, bool json) {
   if (!json)
     print_line("A simulated robot, heard through a Zenoh router on " + options.connect.front());
   std::list<TopicView> views;
-  for (const std::string_view topic : DemoRobot::topics) views.emplace_back(viewer, topic, json);
+  for (const std::string_view topic : DemoRobot::topics) {
+    // A Humble node cannot describe a type that only it knows.
+    if (topic != "/battery" || options.distro != Distro::Humble)
+      views.emplace_back(viewer, topic, json);
+  }
   const auto all_seen = [&] {
     return std::ranges::all_of(views, [](const TopicView& view) { return view.count() >= 3; });
   };
@@ -110,7 +114,7 @@ Exit serve(const Options& options, bool json) {
   return Exit::Done;
 }
 
-Exit demo(const Arguments& arguments, const Common& common) {
+Exit run_demo(const Arguments& arguments, const Common& common) {
   if (!common.options.connect.empty()) {
     fail(ErrorCode::InvalidArgument,
          "the demo takes no --connect: it joins only its own router, so that it cannot feed a real "
@@ -137,7 +141,7 @@ void declare_demo(Command& root) {
       .argument("--port", &arguments->port,
                 "On loopback; 0 takes a free one [7447 with --serve, else 0]")
       .example("rozen demo --serve")
-      .runs([arguments](const Common& common) { return demo(*arguments, common); });
+      .runs([arguments](const Common& common) { return run_demo(*arguments, common); });
 }
 
 }  // namespace rozen::cli

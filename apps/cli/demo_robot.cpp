@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-#include "rozen/geometry_msgs/msg/pose_stamped.hpp"
-
-#include "rozen/sensor_msgs/msg/image.hpp"
-#include "rozen/sensor_msgs/msg/joint_state.hpp"
-#include "rozen/sensor_msgs/msg/laser_scan.hpp"
+#include "demo_sensors.hpp"
+#include "rozen/dynamic_message.hpp"
+#include "rozen/geometry_msgs/msg/twist.hpp"
+#include "rozen/std_msgs/msg/string.hpp"
+#include "rozen/std_srvs/srv/set_bool.hpp"
 #include "support/clock.hpp"
 #include "support/report.hpp"
 
@@ -16,115 +15,138 @@ namespace rozen::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using Stamp = builtin_interfaces::msg::Time;
-using std::numbers::pi;
 
-constexpr double half_room = 3.0;    // m
-constexpr double path_radius = 1.5;  // m
-constexpr double turn_rate = 0.3;    // rad/s
+constexpr double top_speed = 2;  // m/s
 
-/// Where the robot is `seconds` after its start.
-struct Moment {
-  Moment(double elapsed, Stamp time)
-      : seconds(elapsed),
-        stamp(time),
-        x(path_radius * std::cos(turn_rate * elapsed)),
-        y(path_radius * std::sin(turn_rate * elapsed)),
-        heading(turn_rate * elapsed + pi / 2) {}
+constexpr std::string_view battery_definition = "float32 percent\nbool charging\n";
+constexpr std::string_view drive_definition =
+    "float64 distance\nfloat64 speed 1.0\n---\nfloat64 driven\n---\nfloat64 remaining\n";
 
-  double distance_to_wall(double bearing) const {
-    const auto along = [](double position, double direction) {
-      return (std::copysign(half_room, direction) - position) / direction;
-    };
-    return std::min(along(x, std::cos(heading + bearing)), along(y, std::sin(heading + bearing)));
-  }
-
-  double seconds;
-  Stamp stamp;
-  double x, y, heading;
-};
-
-sensor_msgs::msg::JointState joint_state(const Moment& now) {
-  const double t = now.seconds;
-  return {.header = {now.stamp, "base"},
-          .name = {"shoulder", "elbow"},
-          .position = {0.8 * std::sin(t), 0.5 * std::sin(2 * t)},
-          .velocity = {0.8 * std::cos(t), std::cos(2 * t)}};
-}
-
-geometry_msgs::msg::PoseStamped pose(const Moment& now) {
-  return {.header = {now.stamp, "map"},
-          .pose = {.position = {now.x, now.y, 0},
-                   .orientation = {0, 0, std::sin(now.heading / 2), std::cos(now.heading / 2)}}};
-}
-
-sensor_msgs::msg::LaserScan scan(const Moment& now) {
-  constexpr int beams = 360;
-  constexpr double step = 2 * pi / beams;
-  sensor_msgs::msg::LaserScan message{.header = {now.stamp, "laser"},
-                                      .angle_min = static_cast<float>(-pi),
-                                      .angle_max = static_cast<float>(pi - step),
-                                      .angle_increment = static_cast<float>(step),
-                                      .scan_time = 0.2F,
-                                      .range_min = 0.125F,
-                                      .range_max = 10};
-  for (int beam = 0; beam < beams; ++beam) {
-    message.ranges.push_back(static_cast<float>(now.distance_to_wall(beam * step - pi)));
-  }
-  return message;
-}
-
-/// Walls one metre high, which get darker with distance, between a ceiling and a floor.
-sensor_msgs::msg::Image image(const Moment& now) {
-  constexpr int width = 160;
-  constexpr int height = 120;
-  constexpr double focal_length = 120;  // pixels
-  using Colour = std::array<std::uint8_t, 3>;
-  sensor_msgs::msg::Image message{.header = {now.stamp, "camera"},
-                                  .height = height,
-                                  .width = width,
-                                  .encoding = "rgb8",
-                                  .step = 3 * width};
-  for (int row = 0; row < height; ++row) {
-    for (int column = 0; column < width; ++column) {
-      const double bearing = std::atan((width / 2.0 - column) / focal_length);
-      const double depth = now.distance_to_wall(bearing) * std::cos(bearing);
-      const auto light = static_cast<std::uint8_t>(255 / (1 + depth / 3));
-      const bool is_wall = std::abs(row - height / 2.0) < focal_length / 2 / depth;
-      const Colour colour = is_wall ? Colour{light, static_cast<std::uint8_t>(light / 2), 40}
-                            : row < height / 2 ? Colour{190, 215, 240}
-                                               : Colour{90, 90, 90};
-      message.data.insert(message.data.end(), colour.begin(), colour.end());
-    }
-  }
-  return message;
-}
+// The parts of an action, in the order of its fields.
+enum Part { Goal, Result, Feedback };
 
 }  // namespace
 
-template <class Make>
-void DemoRobot::publish_every(Duration period, std::string_view topic, const Qos& qos, Make make) {
-  using Message = std::invoke_result_t<Make, Moment>;
-  auto publisher =
-      std::make_shared<Publisher<Message>>(node_.publisher<Message>(topic, {.qos = qos}));
-  timers_.push_back(node_.timer(period, [this, publisher, make] {
-    publisher->publish(
-        make(Moment(to_seconds(SteadyClock::now() - start_), to_stamp<Stamp>(node_.now()))));
+DemoRobot::DemoRobot(Context& context)
+    : node_(context.node("demo_robot", {.console_logs = false, .logger_services = true})),
+      camera_(context.node("camera", {.console_logs = false})),
+      camera_lifecycle_(camera_, {}),
+      drive_type_(parse_concatenated("demo_robot_msgs/action/Drive", drive_definition)),
+      start_(SteadyClock::now()) {
+  const Parameters parameters = node_.parameters();
+  parameters.declare(
+      "speed", 0.45,
+      {.description = "Cruising speed in m/s", .double_range = DoubleRange{0, top_speed}});
+  parameters.declare("nickname", "Rosie");
+  parameters.declare("serial", "RZ-001", {.read_only = true});
+
+  const PublisherOptions sensor{.qos = Qos::sensor_data()};
+  publish_every(50ms, node_, "joint_states", {}, demo::joint_state);
+  publish_every(100ms, node_, "pose", {}, demo::pose);
+  publish_every(200ms, node_, "scan", sensor, demo::scan);
+  publish_every(250ms, camera_, "~/image", camera_lifecycle_.gated(sensor), demo::image);
+  camera_lifecycle_.configure();
+  camera_lifecycle_.activate();
+
+  auto description =
+      node_.publisher<std_msgs::msg::String>("robot_description", {.qos = Qos::latched()});
+  description.publish({R"(<robot name="demo"><link name="base"/></robot>)"});
+  handles_.push_back(std::move(description));
+
+  add_battery();
+  add_drive();
+  handles_.push_back(node_.timer(1s, [this] {
+    node_.logger().info(formatted("driven {:.1f} m; the wall ahead is {:.1f} m away", driven_,
+                                  moment().distance_to_wall(0)));
   }));
 }
 
-DemoRobot::DemoRobot(Context& context)
-    : node_(context.node("demo_robot", {.console_logs = false, .logger_services = true})),
-      start_(SteadyClock::now()) {
-  publish_every(50ms, topics[0], {}, joint_state);
-  publish_every(100ms, topics[1], {}, pose);
-  publish_every(200ms, topics[2], Qos::sensor_data(), scan);
-  publish_every(250ms, topics[3], Qos::sensor_data(), image);
-  timers_.push_back(node_.timer(1s, [this] {
-    const Moment now(to_seconds(SteadyClock::now() - start_), {});
-    node_.logger().info(formatted("driven {:.1f} m; the wall ahead is {:.1f} m away",
-                                  path_radius * turn_rate * now.seconds, now.distance_to_wall(0)));
+demo::Moment DemoRobot::moment() const {
+  return {to_seconds(SteadyClock::now() - start_), driven_,
+          to_stamp<builtin_interfaces::msg::Time>(node_.now())};
+}
+
+template <class Make>
+void DemoRobot::publish_every(Duration period, Node& node, std::string_view topic,
+                              PublisherOptions options, Make make) {
+  using Message = std::invoke_result_t<Make, demo::Moment>;
+  auto publisher =
+      std::make_shared<Publisher<Message>>(node.publisher<Message>(topic, std::move(options)));
+  handles_.push_back(
+      node.timer(period, [this, publisher, make] { publisher->publish(make(moment())); }));
+}
+
+void DemoRobot::add_battery() {
+  const TypePtr type = parse_concatenated("demo_robot_msgs/msg/Battery", battery_definition);
+  const auto publisher = std::make_shared<RawPublisher>(node_.publisher("battery", type));
+  handles_.push_back(
+      node_.timer(250ms, [this, publisher, message = DynamicMessage(type)]() mutable {
+        charge_ = std::clamp(charge_ + (is_charging_ ? 0.5 : -0.015625), 0.0, 100.0);
+        message.set("percent", charge_);
+        message.set("charging", is_charging_);
+        publisher->publish(message.encode());
+      }));
+
+  using std_srvs::srv::SetBool;
+  handles_.push_back(node_.service<SetBool>("set_charging",
+                                            [this](const SetBool::Request& request) {
+                                              is_charging_ = request.data;
+                                              return SetBool::Response{
+                                                  true, is_charging_ ? "charging" : "on battery"};
+                                            },
+                                            {.introspection = Introspection::Contents}));
+}
+
+void DemoRobot::add_drive() {
+  const auto read = [this](const Payload& goal) {
+    const DynamicMessage message(drive_type_->fields[Goal].nested, goal);
+    return std::pair(message.get<double>("distance"), message.get<double>("speed"));
+  };
+  const auto on_goal = [read](const Payload& goal) {
+    const auto [distance, speed] = read(goal);
+    return distance >= 0 && speed > 0 && speed <= top_speed ? GoalResponse::Execute
+                                                            : GoalResponse::Reject;
+  };
+  const auto on_accepted = [this, read](RawServerGoal goal) {
+    if (trip_) trip_->goal.abort();
+    const auto [distance, speed] = read(goal.goal());
+    trip_ = {std::move(goal), driven_, distance, speed};
+  };
+  handles_.push_back(
+      node_.action_server("drive", drive_type_, {.on_goal = on_goal, .on_accepted = on_accepted}));
+
+  using geometry_msgs::msg::Twist;
+  handles_.push_back(node_.subscribe<Twist>("cmd_vel", [this](const Twist& command) {
+    commanded_speed_ =
+        std::isnan(command.linear.x) ? 0 : std::clamp(command.linear.x, -top_speed, top_speed);
+    commanded_until_ = deadline_after(1s);
+    node_.logger().throttled(1s).warn("steered by hand at ", commanded_speed_, " m/s");
   }));
+  handles_.push_back(node_.timer(50ms, [this] { move(50ms); }));
+}
+
+void DemoRobot::move(Duration step) {
+  const double speed = SteadyClock::now() < commanded_until_ ? commanded_speed_
+                       : trip_ ? trip_->speed
+                               : node_.parameters().get<double>("speed");
+  driven_ += speed * to_seconds(step);
+  if (!trip_) return;
+
+  const auto holding = [&](Part part, double metres) {
+    DynamicMessage message(drive_type_->fields[part].nested);
+    message.set(message.type()->fields.front().name, metres);
+    return Payload(message.encode());
+  };
+  const double covered = driven_ - trip_->start;
+  RawServerGoal& goal = trip_->goal;
+  if (goal.should_stop()) {
+    goal.canceled(holding(Result, covered));
+  } else if (covered >= trip_->distance) {
+    goal.succeed(holding(Result, covered));
+  } else {
+    return goal.publish_feedback(holding(Feedback, trip_->distance - covered));
+  }
+  trip_.reset();
 }
 
 }  // namespace rozen::cli

@@ -84,6 +84,12 @@ void RequestQueue::start(RequestHandler handler) {
 }
 
 void RequestQueue::push(transport::Incoming&& incoming, std::unique_ptr<transport::Query> query) {
+  if (!format_.read_attachment(incoming.attachment.value_or(Bytes()))) {
+    // As in ROS. Such a client could not read the reply either, and would call again.
+    constexpr std::string_view reason = "the request lacks the attachment of a current rmw_zenoh";
+    count_failure(reason);
+    return query->refuse(reason);
+  }
   Sample sample = sample_of(std::move(incoming), format_);
   Lock lock(mutex_);
   if (closed_) return;

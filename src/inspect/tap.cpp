@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rozen/registry.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
@@ -40,7 +41,9 @@ void Tap::follow_graph() {
   if (!publishers.empty()) {
     follow(publishers);
   } else if (!type_.empty() && subscriptions_.empty()) {
-    subscribe(inspector_.own_type(type_), {});
+    const EndpointType own = inspector_.own_type(type_);
+    codecs_.try_emplace({own.name, own.hash}, own.layout, inspector_.limits());
+    subscribe(own, {});
   } else if (subscriptions_.empty()) {
     // A plain Zenoh program announces nothing, but those who listen to it do.
     follow(inspector_.others(topic_, EntityKind::Subscription));
@@ -58,11 +61,18 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
   std::vector<std::string> unknown;
   for (auto& [variant, group] : variants) {
     try {
-      const EndpointType type = inspector_.node().type_of(group.front());
-      if (group.front().kind != EntityKind::Publisher) group.clear();
-      subscribe(type, group);
+      const Entity first = group.front();
+      if (first.kind != EntityKind::Publisher) group.clear();
+      // Before the layout is fetched, so that the subscription holds what comes meanwhile.
+      subscribe(
+          {first.type, first.hash, inspector_.context().registry().find(first.type, first.hash)},
+          group);
+      if (!codecs_.contains(variant))
+        codecs_.emplace(variant,
+                        TextCodec(inspector_.node().type_of(first).layout, inspector_.limits()));
     } catch (const Error& error) {
       if (error.code() == ErrorCode::Closed) throw;
+      subscriptions_.erase(variant);
       unknown.emplace_back(error.what());
     }
   }
@@ -87,9 +97,7 @@ void Tap::subscribe(const EndpointType& type, const std::vector<Entity>& publish
   }
   subscriptions_[variant] = inspector_.node().subscribe(
       topic_, type,
-      [this, variant, codec = TextCodec(type.layout, inspector_.limits())](const Sample& sample) {
-        on_sample(variant, sample, codec);
-      },
+      [this, variant](const Sample& sample) { on_sample(variant, sample, codecs_.at(variant)); },
       {.qos = qos, .warn_of_mismatches = false, .queue_bytes = std::size_t{64} << 20});
 }
 

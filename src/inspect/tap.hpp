@@ -40,6 +40,7 @@ class Tap {
   const std::string topic_;
   const std::string type_;
   const Callback callback_;
+  std::map<Variant, TextCodec> codecs_;
   std::map<Variant, RawSubscription> subscriptions_;
   std::set<std::string> warned_;
   std::uint64_t malformed_ = 0;

@@ -7,6 +7,8 @@
 #include "rozen/type_description.hpp"
 #include "rozen/type_description_interfaces/srv/get_type_description.hpp"
 #include "support/report.hpp"
+#include "support/strings.hpp"
+#include "types/declaration.hpp"
 #include "types/names.hpp"
 #include "types/writers.hpp"
 #include "wire/action_names.hpp"
@@ -20,7 +22,14 @@ using type_description_interfaces::srv::GetTypeDescription;
 namespace messages = type_description_interfaces::msg;
 
 messages::TypeSource source_of(const Type& type) {
-  if (parts_of(type.name).category != "msg") return {type.name, "implicit", ""};
+  if (const std::string category(parts_of(type.name).category); category != "msg") {
+    if (interface_of(type.name) != type.name) return {type.name, "implicit", ""};
+    std::vector<std::string> sections;
+    for (const Field& part :
+         std::span(type.fields).first(std::min(type.fields.size(), part_suffixes(category).size())))
+      sections.push_back(part.nested ? msg_text(*part.nested) : "");
+    return {type.name, category, join(sections, "---\n")};
+  }
   const bool needs_idl = std::ranges::any_of(type.fields, [](const Field& field) {
     return field.kind == Kind::Char || field.kind == Kind::WChar;
   });

@@ -25,7 +25,16 @@ from puppet import INT
 
 STRING = "std_msgs/msg/String"
 TWIST = "geometry_msgs/msg/Twist"
-DEMO_TOPICS = ["/camera/image", "/joint_states", "/pose", "/rosout", "/scan"]
+SHOWN_TOPICS = ["/battery", "/camera/image", "/joint_states", "/pose", "/rosout", "/scan"]
+DEMO_TOPICS = sorted(
+    [
+        *SHOWN_TOPICS,
+        "/camera/transition_event",
+        "/cmd_vel",
+        "/parameter_events",
+        "/robot_description",
+    ]
+)
 
 
 @pytest.fixture
@@ -38,7 +47,7 @@ def robot(keep):
 
 def test_demo_shows_computed_messages_and_ends():
     shown = json_lines(run("demo", "--json").out)
-    assert sorted({line["topic"] for line in shown}) == DEMO_TOPICS
+    assert sorted({line["topic"] for line in shown}) == SHOWN_TOPICS
     positions = [line["message"]["pose"]["position"] for line in shown if line["topic"] == "/pose"]
     assert positions[0] != positions[-1]
     assert all(math.hypot(p["x"], p["y"]) == pytest.approx(1.5) for p in positions)
@@ -68,7 +77,7 @@ def test_demo_fails_on_a_taken_port():
 
 
 def test_lists(robot):
-    assert run("--connect", robot, "node", "list").out == "/demo_robot\n"
+    assert run("--connect", robot, "node", "list").out == "/camera\n/demo_robot\n"
     assert run("topic", "--connect", robot, "list").out.split() == DEMO_TOPICS
     env = {"ZENOH_CONNECT": robot.removeprefix("tcp/")}
     assert "/scan [sensor_msgs/msg/LaserScan]\n" in run("topic", "list", "-t", env=env).out
@@ -77,7 +86,7 @@ def test_lists(robot):
         in run("topic", "list", "-v", env=env).out
     )
     assert run("topic", "list", "-c", env=env).out == "5\n"
-    assert json_lines(run("node", "list", "--json", env=env).out)[0]["name"] == "/demo_robot"
+    assert json_lines(run("node", "list", "--json", env=env).out)[1]["name"] == "/demo_robot"
 
 
 def test_echo_cuts_yaml_but_never_json(robot):
