@@ -7,8 +7,11 @@ dependencies:
   - libzenohc=1.7.2
   - cli11=2.6.2
   - fmt=12.2.0
+  - ftxui=6.1.9
   - inja=3.5.0
+  - libjpeg-turbo=3.2.0
   - libmd=1.1.0
+  - libpng=1.6.59
   - nlohmann_json=3.12.0
   - xxhash=0.8.3
   - yaml=0.2.5
@@ -21,7 +24,9 @@ dependencies:
   - benchmark=1.9.5
   - fast-cdr=1.1.1
   - gtest=1.17.0
+  - nodejs=22
   - rapidcheck=2023.4.13
+  - zsh=5.9
   - python=3.12
   - pip=26.2.1
   # Lint
@@ -32,6 +37,9 @@ dependencies:
   - shellcheck=0.11.0
   - pip:
       - eclipse-zenoh==1.10.2
+      - mcp==2.4.1
+      - pillow==11.3.0
+      - pyte==0.8.2
       - pytest==8.4.2
       - pytest-xdist==3.8.0
       - pyyaml==6.0.3

@@ -1,13 +1,10 @@
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <fstream>
 #include <map>
-#include <system_error>
 
 #include "cdr/value_rules.hpp"
 #include "params/yaml_reader.hpp"
 #include "rozen/parameter_text.hpp"
+#include "support/files.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "wire/remap.hpp"
@@ -121,16 +118,7 @@ std::vector<ParameterOverride> parse_parameter_file(std::string_view yaml, std::
 
 std::vector<ParameterOverride> load_parameter_file(const std::string& path,
                                                    const ParameterFileLimits& limits) {
-  std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  for (std::array<char, 4096> block{}; file && bytes.size() <= limits.bytes;) {
-    file.read(block.data(), block.size());
-    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (!file && !file.eof()) {
-    const std::string reason = std::generic_category().message(errno);
-    fail(ErrorCode::BadValue, "{}: cannot be read: {}", printable(path), reason);
-  }
+  const std::string bytes = read_up_to(path, limits.bytes, ErrorCode::BadValue);
   return parse_parameter_file(bytes, path, limits);
 }
 

@@ -2,8 +2,8 @@
 #include <array>
 #include <cmath>
 
-#include "params/base64.hpp"
 #include "rozen/parameter_text.hpp"
+#include "support/base64.hpp"
 #include "support/report.hpp"
 #include "support/unicode.hpp"
 #include "text/float_format.hpp"
@@ -63,7 +63,7 @@ struct Writer {
   template <class Element>
   std::string operator()(const std::vector<Element>& elements) const {
     if constexpr (std::is_same_v<Element, std::uint8_t>) {
-      if (syntax == Syntax::Yaml) return "!!binary " + in_quotes(params::to_base64(elements));
+      if (syntax == Syntax::Yaml) return "!!binary " + in_quotes(to_base64(elements));
     }
     std::string result = "[";
     for (const auto& element : elements) {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "cdr/value_rules.hpp"
-#include "params/base64.hpp"
+#include "support/base64.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "text/yaml_scalar.hpp"

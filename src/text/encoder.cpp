@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cdr/builder.hpp"
+#include "support/base64.hpp"
 #include "support/report.hpp"
 #include "support/unicode.hpp"
 #include "text/document.hpp"
@@ -24,23 +25,9 @@ constexpr std::string_view time_type = "builtin_interfaces/msg/Time";
 constexpr std::string_view header_type = "std_msgs/msg/Header";
 
 std::string decode_base64(std::string_view text, const Place& place) {
-  constexpr std::string_view alphabet =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t bits = 0;
-  int bit_count = 0;
-  for (const char letter : text.substr(0, text.find_last_not_of("= \n") + 1)) {
-    if (letter == ' ' || letter == '\n') continue;
-    const std::size_t value = alphabet.find(letter);
-    if (value == std::string_view::npos) place.refuse(cdr::excerpt(text) + " is not base64");
-    bits = bits << 6 | value;
-    bit_count += 6;
-    if (bit_count < 8) continue;
-    bit_count -= 8;
-    bytes += static_cast<char>(bits >> bit_count);
-  }
-  if (bit_count == 6) place.refuse(cdr::excerpt(text) + " is not base64");
-  return bytes;
+  const auto bytes = from_base64(text);
+  if (!bytes) place.refuse(cdr::excerpt(text) + " is not base64");
+  return {bytes->begin(), bytes->end()};
 }
 
 /// Walks a type and a document together, and writes the payload.

@@ -1,10 +1,6 @@
 #include "types/source_text.hpp"
 
-#include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
-
+#include "support/files.hpp"
 #include "support/report.hpp"
 
 namespace rozen {
@@ -34,16 +30,7 @@ std::string normalised_text(std::string_view bytes, std::string_view origin, con
 }
 
 std::string read_text(const std::string& path, const Limits& limits) {
-  std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  for (std::array<char, 4096> block{}; file && bytes.size() <= limits.definition_bytes;) {
-    file.read(block.data(), block.size());
-    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (!file && !file.eof()) {
-    fail(ErrorCode::BadDefinition, "{}: cannot be read: {}", path,
-         std::generic_category().message(errno));
-  }
+  const std::string bytes = read_up_to(path, limits.definition_bytes, ErrorCode::BadDefinition);
   return normalised_text(bytes, path, limits);
 }
 

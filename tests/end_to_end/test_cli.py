@@ -85,7 +85,7 @@ def test_lists(robot):
         " * /pose [geometry_msgs/msg/PoseStamped] 1 publisher\n"
         in run("topic", "list", "-v", env=env).out
     )
-    assert run("topic", "list", "-c", env=env).out == "5\n"
+    assert run("topic", "list", "-c", env=env).out == f"{len(DEMO_TOPICS)}\n"
     assert json_lines(run("node", "list", "--json", env=env).out)[1]["name"] == "/demo_robot"
 
 

@@ -119,12 +119,11 @@ MALFORMED_ATTACHMENTS = pytest.mark.parametrize(
 
 
 @MALFORMED_ATTACHMENTS
-def test_a_request_with_a_malformed_attachment_is_call_zero(service_puppet, stranger, attachment):
+def test_a_request_with_a_malformed_attachment_is_refused(service_puppet, stranger, attachment):
     service_puppet().serve()
     client = stranger.client("/add", ADD).matched()
     call = client.start(REQUEST, attachment=attachment)
-    call.sequence, call.gid = 0, bytes(16)
-    assert call.response() == {"sum": 5}
+    assert call.unanswered()
     assert client.call(REQUEST) == {"sum": 5}
 
 

@@ -1,6 +1,6 @@
-#include "params/base64.hpp"
+#include "support/base64.hpp"
 
-namespace rozen::params {
+namespace rozen {
 namespace {
 
 constexpr std::string_view alphabet =
@@ -32,4 +32,4 @@ std::optional<std::vector<std::uint8_t>> from_base64(std::string_view text) {
   return bytes;
 }
 
-}  // namespace rozen::params
+}  // namespace rozen
