@@ -71,7 +71,7 @@ Exit show(const Options& options, bool json) {
 
   // The viewer is another session, so all that it shows has come through the router as CDR.
   inspect::Inspector viewer(options);
-  const Interrupt interrupt(viewer.context().executor());
+  const Interrupt interrupt(viewer);
   if (!json)
     print_line("A simulated robot, heard through a Zenoh router on " + options.connect.front());
   std::list<TopicView> views;
@@ -83,7 +83,7 @@ Exit show(const Options& options, bool json) {
   const auto all_seen = [&] {
     return std::ranges::all_of(views, [](const TopicView& view) { return view.count() >= 3; });
   };
-  if (!viewer.context().spin_until(all_seen, 30s) && !interrupt.happened()) {
+  if (!viewer.spin_until(all_seen, 30s) && !interrupt.happened()) {
     fail(ErrorCode::Timeout, "the demo robot was not heard on all its topics");
   }
   if (json) return Exit::Done;

@@ -27,7 +27,7 @@ Exit echo(const Arguments& arguments, const Common& common) {
                              arguments.full_length ? 0 : arguments.truncate_length.value_or(128)};
 
   inspect::Inspector inspector(common.options);
-  const Interrupt interrupt(inspector.context().executor());
+  const Interrupt interrupt(inspector);
   std::size_t shown = 0;
   std::string text;
   inspect::Tap tap(inspector, arguments.topic, arguments.type,
@@ -46,8 +46,8 @@ Exit echo(const Arguments& arguments, const Common& common) {
     hint.close();
   });
 
-  const bool complete = inspector.context().spin_until([&] { return shown == wanted; },
-                                                       duration_of(arguments.timeout));
+  const bool complete =
+      inspector.spin_until([&] { return shown == wanted; }, duration_of(arguments.timeout));
   if (complete || interrupt.happened() || (!wanted && shown != 0)) return Exit::Done;
   fail(ErrorCode::Timeout, "{} within {} s: {}",
        shown == 0 ? "no message" : formatted("only {} of {} messages", shown, wanted.value_or(0)),

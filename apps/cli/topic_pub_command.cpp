@@ -56,8 +56,7 @@ Exit publish(const Arguments& arguments, const Common& common) {
   const std::size_t subscribers = arguments.wait_for.value_or(times ? 1 : 0);
 
   inspect::Inspector inspector(common.options);
-  Context& context = inspector.context();
-  const Interrupt interrupt(context.executor());
+  const Interrupt interrupt(inspector);
   inspect::TextPublisher publisher(inspector, arguments.topic, arguments.type, arguments.values,
                                    qos_of(arguments));
 
@@ -78,7 +77,7 @@ Exit publish(const Arguments& arguments, const Common& common) {
   std::size_t sent = 0;
   const std::size_t print_every = arguments.print_every.value_or(1);
   const auto send = [&] {
-    if (!context.connected()) {
+    if (!inspector.link().connected()) {
       if (times) fail(ErrorCode::NoRouter, "lost the router after {} of {} messages", sent, *times);
       return;
     }
@@ -93,11 +92,11 @@ Exit publish(const Arguments& arguments, const Common& common) {
   };
   send();
   Timer repeat = inspector.node().timer(duration_of(1 / arguments.rate.value_or(1)), send);
-  const bool complete = context.spin_until([&] { return sent == times; });
+  const bool complete = inspector.spin_until([&] { return sent == times; });
   repeat.close();
   if (times && !complete)
     fail(ErrorCode::Closed, "interrupted after {} of {} messages", sent, *times);
-  if (complete && arguments.keep_alive) context.spin_for(duration_of(arguments.keep_alive));
+  if (complete && arguments.keep_alive) inspector.spin_for(duration_of(arguments.keep_alive));
   return Exit::Done;
 }
 

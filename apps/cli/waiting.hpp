@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "endpoint/stop_signal.hpp"
-#include "rozen/executor.hpp"
+#include "inspect/inspector.hpp"
 
 namespace rozen::cli {
 
@@ -14,13 +14,20 @@ inline Duration duration_of(std::optional<double> seconds) {
                  : forever;
 }
 
-/// While it exists, Ctrl-C and SIGTERM stop an executor, so that a command ends in good order.
+/// While it exists, Ctrl-C and SIGTERM stop an executor or inspector, so that a command ends in
+/// good order.
 class Interrupt {
  public:
   explicit Interrupt(Executor executor)
       : signal_([this, executor = std::move(executor)]() mutable {
           happened_ = true;
           executor.stop();
+        }) {}
+
+  explicit Interrupt(inspect::Inspector& inspector)
+      : signal_([this, &inspector] {
+          happened_ = true;
+          inspector.interrupt();
         }) {}
 
   bool happened() const { return happened_; }

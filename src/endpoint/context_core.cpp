@@ -43,6 +43,7 @@ ContextCore::ContextCore(const Options& options)
     : domain(domain_of(options)),
       distro(distro_of(options)),
       limits(options.limits),
+      arguments(options.arguments),
       format(wire::rmw_zenoh_format()),
       registry(registry_options_of(options)),
       executor(options.threads),

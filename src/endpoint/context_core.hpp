@@ -52,6 +52,7 @@ class ContextCore final : public Closable, public std::enable_shared_from_this<C
   const std::uint32_t domain;
   const Distro distro;
   const Limits limits;
+  const RosArguments arguments;
   const wire::KeyFormat& format;
   Registry registry;
   Executor executor;

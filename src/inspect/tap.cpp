@@ -25,7 +25,7 @@ Qos qos_for(const std::vector<Entity>& publishers) {
 
 Tap::Tap(Inspector& inspector, std::string_view topic, std::string_view type, Callback callback)
     : inspector_(inspector),
-      topic_(inspector.node().resolve(topic)),
+      topic_(Inspector::resolve(topic)),
       type_(type.empty() ? "" : canonical_type_name(type)),
       callback_(std::move(callback)),
       watch_(inspector.node().watch(topic_, [this] { follow_graph(); })) {}
@@ -64,9 +64,8 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
       const Entity first = group.front();
       if (first.kind != EntityKind::Publisher) group.clear();
       // Before the layout is fetched, so that the subscription holds what comes meanwhile.
-      subscribe(
-          {first.type, first.hash, inspector_.context().registry().find(first.type, first.hash)},
-          group);
+      subscribe({first.type, first.hash, inspector_.link().registry().find(first.type, first.hash)},
+                group);
       if (!codecs_.contains(variant))
         codecs_.emplace(variant,
                         TextCodec(inspector_.node().type_of(first).layout, inspector_.limits()));

@@ -11,7 +11,7 @@
 namespace rozen::inspect {
 
 /// Hears a topic whatever its publishers' type, distro and QoS, as they come and go, while the
-/// inspector's context spins. It never holds a publisher up.
+/// inspector spins. It never holds a publisher up.
 ///
 /// The spin throws `UnknownType` if the topic has publishers and none can be decoded.
 class Tap {

@@ -12,7 +12,7 @@ namespace rozen::inspect {
 TextPublisher::TextPublisher(Inspector& inspector, std::string_view topic, std::string_view type,
                              std::string value, const QosChoice& qos)
     : inspector_(inspector),
-      topic_(inspector.node().resolve(topic)),
+      topic_(Inspector::resolve(topic)),
       type_(canonical_type_name(type)),
       value_(std::move(value)) {
   const bool any_latched = std::ranges::any_of(inspector.others(topic_, EntityKind::Subscription),
@@ -28,9 +28,9 @@ TextPublisher::TextPublisher(Inspector& inspector, std::string_view topic, std::
 void TextPublisher::follow_graph() {
   std::map<std::string, TypePtr> layouts;
   for (const Entity& other : inspector_.others(topic_, EntityKind::Subscription)) {
-    if (inspector_.has_fixed_distro() || other.type != type_) continue;
+    if (inspector_.link().has_fixed_distro || other.type != type_) continue;
     // One whose layout is unknown is a mismatch, which the publisher reports.
-    if (TypePtr layout = inspector_.context().registry().find(type_, other.hash))
+    if (TypePtr layout = inspector_.link().registry().find(type_, other.hash))
       layouts[other.hash] = layout;
   }
   if (layouts.empty() && outlets_.empty()) {
@@ -59,7 +59,7 @@ bool TextPublisher::wait_for_subscribers(std::size_t count, Duration timeout) {
     for (const auto& [hash, outlet] : outlets_) total += outlet.publisher.subscriber_count();
     return total >= count;
   };
-  if (!inspector_.context().spin_until(enough, timeout)) return false;
+  if (!inspector_.spin_until(enough, timeout)) return false;
   // The routes follow their tokens within moments, unless an access rule blocks them.
   constexpr std::chrono::seconds route_timeout{2};
   return std::ranges::all_of(outlets_, [&](const auto& outlet) {

@@ -17,7 +17,7 @@ struct QosChoice {
 };
 
 /// Publishes a value written in YAML or JSON, in the layout and distro of each subscription. It
-/// follows them while the inspector's context spins.
+/// follows them while the inspector spins.
 class TextPublisher {
  public:
   /// Throws `UnknownType` or `BadValue` before it announces anything.

@@ -5,36 +5,30 @@
 namespace rozen {
 namespace {
 
-/// What endpoints share, and the arguments that only nodes need.
-struct Core final : endpoint::Closable {
-  explicit Core(const Options& options) : arguments(options.arguments) {
-    node::apply_log_levels(arguments, "");
-    shared = std::make_shared<endpoint::ContextCore>(options);
-  }
-  void close() noexcept override { shared->close(); }
+using Core = endpoint::ContextCore;
 
-  const RosArguments arguments;
-  std::shared_ptr<endpoint::ContextCore> shared;
-};
+std::shared_ptr<Core> open(const Options& options) {
+  node::apply_log_levels(options.arguments, "");
+  return std::make_shared<Core>(options);
+}
 
 }  // namespace
 
-Context::Context(const Options& options) : Handle(std::make_shared<Core>(options)) {}
+Context::Context(const Options& options) : Handle(open(options)) {}
 
 Node Context::node(std::string_view name, const NodeOptions& options) {
-  auto node = node::NodeCore::open(core<Core>().shared, name, options, core<Core>().arguments);
-  core<Core>().shared->nodes.add(node);
+  auto node =
+      node::NodeCore::open(core<Core>().shared_from_this(), name, options, core<Core>().arguments);
+  core<Core>().nodes.add(node);
   return Node(node);
 }
 
-Executor& Context::executor() const { return core<Core>().shared->executor; }
-Graph Context::graph() const { return Graph(core<Core>().shared->graph); }
-bool Context::wait_for_graph(Duration timeout) const {
-  return core<Core>().shared->await_graph(timeout);
-}
-Registry& Context::registry() const { return core<Core>().shared->registry; }
-Distro Context::distro() const { return core<Core>().shared->distro; }
-bool Context::connected() const { return core<Core>().shared->session.connected(); }
-Mode Context::mode() const { return core<Core>().shared->session.mode(); }
+Executor& Context::executor() const { return core<Core>().executor; }
+Graph Context::graph() const { return Graph(core<Core>().graph); }
+bool Context::wait_for_graph(Duration timeout) const { return core<Core>().await_graph(timeout); }
+Registry& Context::registry() const { return core<Core>().registry; }
+Distro Context::distro() const { return core<Core>().distro; }
+bool Context::connected() const { return core<Core>().session.connected(); }
+Mode Context::mode() const { return core<Core>().session.mode(); }
 
 }  // namespace rozen
