@@ -82,6 +82,7 @@ class RozenStack {
   void idle() { context_.spin_until_signal(); }
   void warn(const std::string& text) { node_.logger().warn(text); }
 
+  rozen::Distro distro() const { return context_.distro(); }
   rozen::Node& node() { return node_; }
 
  private:

@@ -194,6 +194,15 @@ def test_type_description_with_our_server(descriptions):
     assert bool(ours["failure_reason"]) == bool(recorded["failure_reason"])
 
 
+def test_type_sources_with_our_server(descriptions):
+    # The text of a definition is each implementation's own.
+    ours, recorded = (
+        [(s["type_name"], s["encoding"], bool(s["raw_file_contents"])) for s in r["type_sources"]]
+        for r in descriptions
+    )
+    assert ours == recorded
+
+
 @pytest.mark.parametrize("node", ["talker", "listener"])
 def test_the_examples_have_the_recorded_endpoints(keep, router, stranger, node):
     tokens = stranger.watch()

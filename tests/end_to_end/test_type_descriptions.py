@@ -174,3 +174,14 @@ def test_echo_fetches_its_type(tool, stranger):
     echo = tool("topic", "echo", "/gadget", "--once", "--json")
     publisher.matched().put(serialize(GADGET, gadget(1)))
     assert json_lines(echo.wait().out[0]) == [gadget(1)]
+
+
+def test_echo_holds_samples_meanwhile(tool, stranger):
+    server = describer(stranger, handler=None)
+    publisher = stranger.publisher("/gadget", GADGET)
+    echo = tool("topic", "echo", "/gadget", "--count", 2, "--json")
+    request = server.request()
+    publisher.matched().put(serialize(GADGET, gadget(1)))
+    request.reply(answer(request.value))
+    publisher.put(serialize(GADGET, gadget(2)))
+    assert json_lines("\n".join(echo.wait().out)) == [gadget(1), gadget(2)]

@@ -1,8 +1,10 @@
 // The roles of peers/common/whole_node_roles.hpp on rozen.
 
 #include <algorithm>
+#include <lyrical/lifecycle_msgs/msg/transition_event.hpp>
 #include <rozen/example_interfaces/action/fibonacci.hpp>
 #include <rozen/example_interfaces/srv/add_two_ints.hpp>
+#include <rozen/lifecycle.hpp>
 #include <rozen/lifecycle_msgs/msg/transition_event.hpp>
 #include <rozen/lifecycle_msgs/srv/change_state.hpp>
 #include <rozen/lifecycle_msgs/srv/get_available_states.hpp>
@@ -29,6 +31,10 @@ struct Types {
   using GetTypeDescription = rozen::type_description_interfaces::srv::GetTypeDescription;
   using Log = rozen::rcl_interfaces::msg::Log;
   using TransitionEvent = rozen::lifecycle_msgs::msg::TransitionEvent;
+};
+
+struct LyricalTypes : Types {
+  using TransitionEvent = lyrical::lifecycle_msgs::msg::TransitionEvent;
 };
 
 void advance(rozen::ServerGoal<Fibonacci>& goal) {
@@ -132,16 +138,42 @@ void parameter_client(RozenStack& stack, const peers::Arguments& arguments) {
   say("events", speeds);
 }
 
+void managed() {
+  using enum rozen::TransitionResult;
+  rozen::Context context;
+  rozen::Node node = context.node("managed");
+  bool tried = false;
+  const rozen::Lifecycle lifecycle(
+      node, {.on_activate = [&](auto) { return std::exchange(tried, true) ? Success : Failure; },
+             .on_deactivate = [](auto) { return Error; }});
+  say("ready");
+  context.spin_until_signal();
+}
+
+/// The changes of `manage`, through rozen's own client.
+void lifecycle_client(RozenStack& stack) {
+  const rozen::LifecycleClient client(stack.node(), "managed",
+                                      {.discovery_timeout = rozen::forever});
+  for (const std::string id : {"1", "3", "3", "4", "5"}) {
+    const bool success = client.change(id);
+    say("change", id, success ? "succeeded:" : "failed:", client.state().label);
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   return peers::run_node(argc, argv, [](const peers::Arguments& arguments) {
     const std::string role = arguments.text("role");
+    if (role == "managed") return managed();
     RozenStack stack(arguments, {});
+    if (role == "lifecycle_client") return lifecycle_client(stack);
     if (role == "fibonacci_server") return fibonacci_server(stack);
     if (role == "fibonacci_client") return fibonacci_client(stack, arguments);
     if (role == "parameter_server") return parameter_server(stack);
     if (role == "parameter_client") return parameter_client(stack, arguments);
+    if (role == "manage" && stack.distro() == rozen::Distro::Lyrical)
+      return peers::manage<LyricalTypes>(stack);
     peers::play_whole_node_role<Types>(stack, arguments);
   });
 }

@@ -20,7 +20,7 @@ def endpoints_of(tokens, node):
     }
 
 
-@pytest.mark.parametrize("role", ["idle", "add_server", "fibonacci_server"])
+@pytest.mark.parametrize("role", ["idle", "add_server", "fibonacci_server", "managed"])
 def test_a_node_has_rclcpps_endpoints(network, role):
     def announced_by(stack):
         process = network.server(stack, role)
