@@ -39,6 +39,14 @@ fn packages() -> Result<Vec<PathBuf>> {
 fn lookup_macro(packages: &[&Path]) -> Result<String> {
     let mut arms = String::new();
     for message in discovery::discover_all(packages)?.0 {
+        // hiroz generates no such type.
+        if message
+            .fields
+            .iter()
+            .any(|field| field.field_type.base_type == "wstring")
+        {
+            continue;
+        }
         let (package, name) = (message.package, message.name);
         writeln!(
             arms,
