@@ -21,7 +21,7 @@ rozen_layer(params PkgConfig::yaml)
 rozen_layer(action)
 rozen_layer(node)
 rozen_layer(lifecycle)
-rozen_layer(inspect)
+rozen_layer(inspect nlohmann_json::nlohmann_json)
 
 add_library(rozen SHARED)
 add_library(rozen::rozen ALIAS rozen)

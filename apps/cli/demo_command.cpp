@@ -29,8 +29,8 @@ class TopicView {
  public:
   TopicView(inspect::Inspector& inspector, std::string_view topic, bool json)
       : json_(json),
-        tap_(inspector, topic, "",
-             [this](const Sample& sample, const TextCodec& codec) { show(sample, codec); }) {}
+        tap_(inspector, topic, {},
+             [this](const Sample& sample, const TextCodec* codec) { show(sample, *codec); }) {}
 
   std::size_t count() const { return count_; }
   const std::string& topic() const { return tap_.topic(); }

@@ -30,13 +30,13 @@ Exit echo(const Arguments& arguments, const Common& common) {
   const Interrupt interrupt(inspector);
   std::size_t shown = 0;
   std::string text;
-  inspect::Tap tap(inspector, arguments.topic, arguments.type,
-                   [&](const Sample& sample, const TextCodec& codec) {
+  inspect::Tap tap(inspector, arguments.topic, {.type = arguments.type},
+                   [&](const Sample& sample, const TextCodec* codec) {
                      text.clear();
                      if (common.json) {
-                       codec.append_json(sample.payload, text);
+                       codec->append_json(sample.payload, text);
                      } else {
-                       codec.append_yaml(sample.payload, text, yaml);
+                       codec->append_yaml(sample.payload, text, yaml);
                      }
                      print(text.append(common.json ? "\n" : "---\n"));
                      ++shown;

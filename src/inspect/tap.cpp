@@ -23,28 +23,26 @@ Qos qos_for(const std::vector<Entity>& publishers) {
 
 }  // namespace
 
-Tap::Tap(Inspector& inspector, std::string_view topic, std::string_view type, Callback callback)
-    : inspector_(inspector),
-      topic_(Inspector::resolve(topic)),
-      type_(type.empty() ? "" : canonical_type_name(type)),
-      callback_(std::move(callback)),
-      watch_(inspector.node().watch(topic_, [this] { follow_graph(); })) {}
+Tap::Tap(Inspector& inspector, std::string_view topic, TapOptions options, Callback callback)
+    : inspector_(inspector), topic_(Inspector::resolve(topic)), options_(std::move(options)), callback_(std::move(callback)) {
+  if (!options_.type.empty()) options_.type = canonical_type_name(options_.type);
+  watch_ = inspector.node().watch(topic_, [this] { follow_graph(); });
+}
 
 void Tap::follow_graph() {
+  const std::string& type = options_.type;
   auto publishers = inspector_.others(topic_, EntityKind::Publisher);
   std::erase_if(publishers, [&](const Entity& publisher) {
-    if (type_.empty() || publisher.type == type_) return false;
+    if (type.empty() || publisher.type == type) return false;
     warn_once(formatted("no data flows on {}: {} publishes {} ({}), not {}", topic_,
-                        publisher.node(), publisher.type, publisher.hash, type_));
+                        publisher.node(), publisher.type, publisher.hash, type));
     return true;
   });
   if (!publishers.empty()) {
     follow(publishers);
-  } else if (!type_.empty() && subscriptions_.empty()) {
-    const EndpointType own = inspector_.own_type(type_);
-    codecs_.try_emplace({own.name, own.hash}, own.layout, inspector_.limits());
-    subscribe(own, {});
-  } else if (subscriptions_.empty()) {
+  } else if (!type.empty() && channels_.empty()) {
+    subscribe(inspector_.own_type(type), {});
+  } else if (channels_.empty()) {
     // A plain Zenoh program announces nothing, but those who listen to it do.
     follow(inspector_.others(topic_, EntityKind::Subscription));
   }
@@ -52,11 +50,10 @@ void Tap::follow_graph() {
 
 void Tap::follow(const std::vector<Entity>& endpoints) {
   std::map<Variant, std::vector<Entity>> variants;
-  for (const Entity& endpoint : endpoints)
-    variants[{endpoint.type, endpoint.hash}].push_back(endpoint);
+  for (const Entity& endpoint : endpoints) variants[{endpoint.type, endpoint.hash}].push_back(endpoint);
   // A guess that was made before any publisher came would look like a mismatch to them.
-  std::erase_if(subscriptions_, [&](const auto& entry) {
-    return !variants.contains(entry.first) && entry.second.statistics().received == 0;
+  std::erase_if(channels_, [&](const auto& entry) {
+    return !variants.contains(entry.first) && entry.second.subscription.statistics().received == 0;
   });
   std::vector<std::string> unknown;
   for (auto& [variant, group] : variants) {
@@ -64,64 +61,75 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
       const Entity first = group.front();
       if (first.kind != EntityKind::Publisher) group.clear();
       // Before the layout is fetched, so that the subscription holds what comes meanwhile.
-      subscribe({first.type, first.hash, inspector_.link().registry().find(first.type, first.hash)},
-                group);
-      if (!codecs_.contains(variant))
-        codecs_.emplace(variant,
-                        TextCodec(inspector_.node().type_of(first).layout, inspector_.limits()));
+      Channel& channel = subscribe({first.type, first.hash, inspector_.link().registry().find(first.type, first.hash)}, group);
+      if (!channel.codec && options_.needs_layout) channel.codec.emplace(inspector_.node().type_of(first).layout, inspector_.limits());
     } catch (const Error& error) {
       if (error.code() == ErrorCode::Closed) throw;
-      subscriptions_.erase(variant);
+      channels_.erase(variant);
       unknown.emplace_back(error.what());
     }
   }
-  if (!unknown.empty() && unknown.size() == variants.size() &&
-      endpoints.front().kind == EntityKind::Publisher) {
+  if (!unknown.empty() && unknown.size() == variants.size() && endpoints.front().kind == EntityKind::Publisher) {
     throw Error(ErrorCode::UnknownType, unknown.front());
   }
   for (const std::string& reason : unknown) warn_once(reason);
 }
 
-void Tap::subscribe(const EndpointType& type, const std::vector<Entity>& publishers) {
-  const Variant variant(type.name, type.hash);
-  const Qos qos = qos_for(publishers);
-  if (const auto current = subscriptions_.find(variant); current != subscriptions_.end()) {
+Tap::Channel& Tap::subscribe(const EndpointType& type, const std::vector<Entity>& publishers) {
+  Qos qos = qos_for(publishers);
+  if (!options_.history) qos.durability = Durability::Volatile;
+  const auto [entry, is_new] = channels_.try_emplace({type.name, type.hash});
+  Channel& channel = entry->second;
+  if (!is_new) {
     // Starting again could repeat or skip a message, so it takes a reason.
-    const bool latched = wire::is_latched(current->second.entity().qos);
-    const bool misses_history =
-        !latched && wire::is_latched(qos) && current->second.statistics().received == 0;
+    const bool latched = wire::is_latched(channel.subscription.entity().qos);
+    const bool misses_history = !latched && wire::is_latched(qos) && channel.subscription.statistics().received == 0;
     const bool misses_buffers = latched && std::ranges::any_of(publishers, wire::is_buffer_aware);
-    if (!misses_history && !misses_buffers) return;
-    subscriptions_.erase(current);
+    if (!misses_history && !misses_buffers) return channel;
+    channel.subscription.close();
   }
-  subscriptions_[variant] = inspector_.node().subscribe(
-      topic_, type,
-      [this, variant](const Sample& sample) { on_sample(variant, sample, codecs_.at(variant)); },
+  if (type.layout && !channel.codec) channel.codec.emplace(type.layout, inspector_.limits());
+  channel.subscription = inspector_.node().subscribe(
+      topic_, type, [this, &channel](const Sample& sample) { on_sample(channel, sample); },
       {.qos = qos, .warn_of_mismatches = false, .queue_bytes = std::size_t{64} << 20});
+  return channel;
 }
 
-void Tap::on_sample(const Variant& variant, const Sample& sample, const TextCodec& codec) {
-  const std::uint64_t dropped = subscriptions_.at(variant).statistics().dropped;
-  if (passed_milestone(std::exchange(dropped_[variant], dropped), dropped)) {
-    warn("messages on {} come faster than they are read: {} skipped so far", topic_, dropped);
+void Tap::on_sample(const Channel& channel, const Sample& sample) {
+  if (sample.info.receive_time - last_report_ > std::chrono::milliseconds(1)) {
+    last_report_ = sample.info.receive_time;
+    const std::uint64_t dropped = statistics().dropped;
+    if (passed_milestone(std::exchange(reported_dropped_, dropped), dropped))
+      warn("messages on {} come faster than they are read: {} skipped so far", topic_, dropped);
   }
   try {
-    callback_(sample, codec);
+    callback_(sample, channel.codec ? &*channel.codec : nullptr);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::BadPayload) throw;
     ++malformed_;
     if (passed_milestone(malformed_ - 1, malformed_)) {
       warn("passed over a message on {} ({} so far): it is not a valid {}: {}", topic_, malformed_,
-           variant.first, error.what());
+           channel.subscription.entity().type, error.what());
     }
   }
+}
+
+SubscriptionStatistics Tap::statistics() const {
+  SubscriptionStatistics total{.malformed = malformed_};
+  for (const auto& [variant, channel] : channels_) {
+    const SubscriptionStatistics own = channel.subscription.statistics();
+    total.received += own.received;
+    total.dropped += own.dropped;
+    total.lost += own.lost;
+  }
+  return total;
 }
 
 void Tap::warn_once(const std::string& text) {
   if (warned_.insert(text).second) log(LogLevel::Warn, text);
 }
 
-std::string Tap::explain_silence() {
+std::string Tap::explain_silence() const {
   if (const std::size_t count = inspector_.others(topic_, EntityKind::Publisher).size()) {
     return formatted("{} has {} publisher{}", topic_, count, count == 1 ? "" : "s");
   }

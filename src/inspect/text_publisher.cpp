@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rozen/registry.hpp"
+#include "inspect/lookup.hpp"
 #include "support/clock.hpp"
 #include "support/report.hpp"
 #include "wire/qos.hpp"
@@ -10,11 +10,11 @@
 namespace rozen::inspect {
 
 TextPublisher::TextPublisher(Inspector& inspector, std::string_view topic, std::string_view type,
-                             std::string value, const QosChoice& qos)
-    : inspector_(inspector),
+                             std::string value, const QosChoice& qos, Check check) : inspector_(inspector),
       topic_(Inspector::resolve(topic)),
-      type_(canonical_type_name(type)),
-      value_(std::move(value)) {
+      type_(type.empty() ? type_for(inspector, NameKind::Topic, topic_).name : canonical_type_name(type)),
+ value_(std::move(value)),
+ check_(std::move(check)) {
   const bool any_latched = std::ranges::any_of(inspector.others(topic_, EntityKind::Subscription),
                                                wire::is_latched, &Entity::qos);
   qos_.durability =
@@ -25,16 +25,36 @@ TextPublisher::TextPublisher(Inspector& inspector, std::string_view topic, std::
   watch_ = inspector.node().watch(topic_, [this] { follow_graph(); });
 }
 
+TypePtr TextPublisher::layout_of(const Entity& subscription) try {
+  const auto [entry, is_new] = layouts_.try_emplace(subscription.hash);
+  if (is_new) entry->second = inspector_.node().type_of(subscription).layout;
+  return entry->second;
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::UnknownType) throw;
+  warn("{}", error.what());
+  return nullptr;
+}
+
+std::size_t TextPublisher::subscriber_count() const {
+  std::size_t total = 0;
+  for (const auto& [hash, outlet] : outlets_) total += outlet.publisher.subscriber_count();
+  return total;
+}
+
 void TextPublisher::follow_graph() {
   std::map<std::string, TypePtr> layouts;
   for (const Entity& other : inspector_.others(topic_, EntityKind::Subscription)) {
     if (inspector_.link().has_fixed_distro || other.type != type_) continue;
     // One whose layout is unknown is a mismatch, which the publisher reports.
-    if (TypePtr layout = inspector_.link().registry().find(type_, other.hash))
+    if (TypePtr layout = layout_of(other))
       layouts[other.hash] = layout;
   }
   if (layouts.empty() && outlets_.empty()) {
-    const EndpointType own = inspector_.own_type(type_);
+    // Another publisher may know a type that this machine does not.
+    const auto peers = inspector_.others(topic_, EntityKind::Publisher);
+    const auto peer = std::ranges::find(peers, type_, &Entity::type);
+    const bool follows = peer != peers.end() && !inspector_.link().has_fixed_distro && layout_of(*peer);
+    const EndpointType own = follows ? EndpointType(type_, peer->hash, layout_of(*peer)) : inspector_.own_type(type_);
     layouts[own.hash] = own.layout;
   }
   if (layouts.empty()) return;
@@ -44,7 +64,8 @@ void TextPublisher::follow_graph() {
     if (outlets_.contains(hash)) continue;
     const TextCodec codec(layout, inspector_.limits());
     // A value that does not fit is refused before anyone sees a publisher.
-    codec.encode(value_);
+ const Payload trial = codec.encode(value_);
+ if (check_) check_(layout, trial);
     // With several layouts served, each would take the others' subscriptions for a mismatch.
     const PublisherOptions options{.qos = qos_, .warn_of_mismatches = layouts.size() == 1};
     outlets_.emplace(
@@ -54,12 +75,7 @@ void TextPublisher::follow_graph() {
 
 bool TextPublisher::wait_for_subscribers(std::size_t count, Duration timeout) {
   const SteadyTime deadline = deadline_after(timeout);
-  const auto enough = [&] {
-    std::size_t total = 0;
-    for (const auto& [hash, outlet] : outlets_) total += outlet.publisher.subscriber_count();
-    return total >= count;
-  };
-  if (!inspector_.spin_until(enough, timeout)) return false;
+  if (!inspector_.spin_until([&] { return subscriber_count() >= count; }, timeout)) return false;
   // The routes follow their tokens within moments, unless an access rule blocks them.
   constexpr std::chrono::seconds route_timeout{2};
   return std::ranges::all_of(outlets_, [&](const auto& outlet) {
