@@ -16,8 +16,8 @@ enum class ErrorCode {
   NoRouter,
   Transport,  ///< Zenoh or the operating system refused.
   Timeout,
-  NotFound,  ///< The graph has no node, topic, service or action of that name.
- NoServer,     ///< Nothing serves that name.
+  NotFound,     ///< The graph has no node, topic, service or action of that name.
+  NoServer,     ///< Nothing serves that name.
   ServerLost,   ///< The server went, or ended the call, without a reply.
   Refused,      ///< The server turned the request or goal down.
   UnknownGoal,  ///< The server has no goal with that id.

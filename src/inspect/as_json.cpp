@@ -10,7 +10,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string text_of(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
+std::string text_of(const Json& json) {
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
 
 Json json_of(const std::vector<Use>& uses) {
   Json list = Json::array();
@@ -20,13 +22,18 @@ Json json_of(const std::vector<Use>& uses) {
 
 Json json_of(const Qos& qos) {
   const auto choice = [](auto policy, const char* first, const char* second) {
-    return static_cast<int>(policy) == 1 ? first : policy == decltype(policy)::BestAvailable ? "best_available" : second;
+    return static_cast<int>(policy) == 1               ? first
+           : policy == decltype(policy)::BestAvailable ? "best_available"
+                                                       : second;
   };
   Json json{{"reliability", choice(qos.reliability, "reliable", "best_effort")},
             {"durability", choice(qos.durability, "transient_local", "volatile")},
             {"depth", qos.history == History::KeepAll ? Json("keep_all") : Json(qos.depth)}};
-  if (qos.liveliness != Liveliness::Automatic) json["liveliness"] = choice(qos.liveliness, "automatic", "manual_by_topic");
-  for (const auto& [name, time] : {std::pair("deadline_s", qos.deadline), {"lifespan_s", qos.lifespan}, {"lease_s", qos.lease}}) {
+  if (qos.liveliness != Liveliness::Automatic)
+    json["liveliness"] = choice(qos.liveliness, "automatic", "manual_by_topic");
+  for (const auto& [name, time] : {std::pair("deadline_s", qos.deadline),
+                                   {"lifespan_s", qos.lifespan},
+                                   {"lease_s", qos.lease}}) {
     if (wire::is_finite(time)) json[name] = to_seconds(time);
   }
   return json;
@@ -35,7 +42,8 @@ Json json_of(const Qos& qos) {
 Json json_of(const std::vector<Entity>& endpoints, NameKind kind) {
   Json list = Json::array();
   for (const Entity& endpoint : endpoints) {
-    Json& json = list.emplace_back(Json{{"node", endpoint.node()}, {"type", endpoint.type}, {"hash", endpoint.hash}});
+    Json& json = list.emplace_back(
+        Json{{"node", endpoint.node()}, {"type", endpoint.type}, {"hash", endpoint.hash}});
     if (kind == NameKind::Topic) json["qos"] = json_of(endpoint.qos);
   }
   return list;
@@ -45,7 +53,10 @@ Json json_of(const std::optional<double>& number) { return number ? Json(*number
 
 Json json_of(const std::optional<Spread>& spread) {
   if (!spread) return nullptr;
-  return {{"mean", spread->mean}, {"min", spread->min}, {"max", spread->max}, {"std_dev", spread->deviation}};
+  return {{"mean", spread->mean},
+          {"min", spread->min},
+          {"max", spread->max},
+          {"std_dev", spread->deviation}};
 }
 
 }  // namespace
@@ -92,7 +103,10 @@ std::string to_json(const LogEntry& entry) {
 }
 
 std::string to_json(const Finding& finding) {
-  return text_of({{"code", finding.code}, {"subject", finding.subject}, {"message", finding.message}, {"remedy", finding.remedy}});
+  return text_of({{"code", finding.code},
+                  {"subject", finding.subject},
+                  {"message", finding.message},
+                  {"remedy", finding.remedy}});
 }
 
 std::string to_json(const ParameterDescriptor& descriptor) {

@@ -11,14 +11,19 @@ using rcl_interfaces::msg::Log;
 
 Tap::Callback filtered(const LogFilter& filter, std::function<void(const LogEntry&)> callback) {
   std::vector<std::string> prefixes(filter.nodes.size());
-  std::ranges::transform(filter.nodes, prefixes.begin(), [](const std::string& node) { return logger_of(node) + '.'; });
-  return [prefixes, least = filter.least, callback = std::move(callback)](const Sample& sample, const TextCodec*) {
+  std::ranges::transform(filter.nodes, prefixes.begin(),
+                         [](const std::string& node) { return logger_of(node) + '.'; });
+  return [prefixes, least = filter.least, callback = std::move(callback)](const Sample& sample,
+                                                                          const TextCodec*) {
     Log entry = decode<Log>(sample.payload);
-    const auto level = static_cast<LogLevel>(std::clamp<int>(entry.level / 10 * 10, Log::DEBUG, Log::FATAL));
-    const auto covers = [name = entry.name + '.'](const std::string& prefix) { return name.starts_with(prefix); };
+    const auto level =
+        static_cast<LogLevel>(std::clamp<int>(entry.level / 10 * 10, Log::DEBUG, Log::FATAL));
+    const auto covers = [name = entry.name + '.'](const std::string& prefix) {
+      return name.starts_with(prefix);
+    };
     if (level < least || (!prefixes.empty() && std::ranges::none_of(prefixes, covers))) return;
-    callback({from_stamp(entry.stamp), level, std::move(entry.name), std::move(entry.msg), std::move(entry.file),
-              std::move(entry.function), entry.line});
+    callback({from_stamp(entry.stamp), level, std::move(entry.name), std::move(entry.msg),
+              std::move(entry.file), std::move(entry.function), entry.line});
   };
 }
 
@@ -30,7 +35,9 @@ std::string logger_of(std::string_view node) {
   return logger;
 }
 
-LogFollower::LogFollower(Inspector& inspector, const LogFilter& filter, std::function<void(const LogEntry&)> callback)
-    : tap_(inspector, "/rosout", {.type = std::string(Message<Log>::name)}, filtered(filter, std::move(callback))) {}
+LogFollower::LogFollower(Inspector& inspector, const LogFilter& filter,
+                         std::function<void(const LogEntry&)> callback)
+    : tap_(inspector, "/rosout", {.type = std::string(Message<Log>::name)},
+           filtered(filter, std::move(callback))) {}
 
 }  // namespace rozen::inspect

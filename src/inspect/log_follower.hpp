@@ -18,7 +18,8 @@ struct LogEntry {
 };
 
 struct LogFilter {
-  /// Nodes, such as `/arm/driver`, or loggers, such as `arm.driver`, with all under them. None means all.
+  /// Nodes, such as `/arm/driver`, or loggers, such as `arm.driver`, with all under them. None
+  /// means all.
   std::vector<std::string> nodes{};
   LogLevel least = LogLevel::Debug;
 };
@@ -29,7 +30,8 @@ std::string logger_of(std::string_view node);
 /// Hears `/rosout` while the inspector spins: first what each node has kept, then what is new.
 class LogFollower {
  public:
-  LogFollower(Inspector& inspector, const LogFilter& filter, std::function<void(const LogEntry&)> callback);
+  LogFollower(Inspector& inspector, const LogFilter& filter,
+              std::function<void(const LogEntry&)> callback);
 
   const Tap& tap() const { return tap_; }
 

@@ -19,8 +19,10 @@ Entity as_action(Entity goal_endpoint) {
   return goal_endpoint;
 }
 
-std::vector<Entity> endpoints(const Inspector& inspector, NameKind kind, const std::string& name, bool offering) {
-  if (kind == NameKind::Topic) return inspector.others(name, offering ? EntityKind::Publisher : EntityKind::Subscription);
+std::vector<Entity> endpoints(const Inspector& inspector, NameKind kind, const std::string& name,
+                              bool offering) {
+  if (kind == NameKind::Topic)
+    return inspector.others(name, offering ? EntityKind::Publisher : EntityKind::Subscription);
   auto found = inspector.others(kind == NameKind::Action ? wire::send_goal.name_in(name) : name,
                                 offering ? EntityKind::Service : EntityKind::Client);
   if (kind == NameKind::Action) std::ranges::transform(found, found.begin(), as_action);
@@ -30,7 +32,8 @@ std::vector<Entity> endpoints(const Inspector& inspector, NameKind kind, const s
 std::vector<Use> uses_of(const std::vector<Entity>& all, EntityKind kind, bool include_hidden) {
   std::map<std::string, std::set<std::string>> types;
   for (const Entity& endpoint : all) {
-    if (endpoint.kind == kind && !endpoint.name.empty() && (include_hidden || !wire::is_hidden(endpoint.name)))
+    if (endpoint.kind == kind && !endpoint.name.empty() &&
+        (include_hidden || !wire::is_hidden(endpoint.name)))
       types[endpoint.name].insert(endpoint.type);
   }
   std::vector<Use> uses;
@@ -73,14 +76,18 @@ std::vector<std::string> names_of(const Inspector& inspector, NameKind kind, boo
 std::string require(const Inspector& inspector, NameKind kind, std::string_view name) {
   std::string full = Inspector::resolve(name);
   if (std::ranges::count(names_of(inspector, kind, true), full) != 0) return full;
-  for (const NameKind other : {NameKind::Node, NameKind::Topic, NameKind::Service, NameKind::Action}) {
+  for (const NameKind other :
+       {NameKind::Node, NameKind::Topic, NameKind::Service, NameKind::Action}) {
     if (std::ranges::count(names_of(inspector, other, true), full) != 0)
-      fail(ErrorCode::NotFound, "there is no {} {}, but that is the name of a{} {}", to_string(kind), full,
-           other == NameKind::Action ? "n" : "", to_string(other));
+      fail(ErrorCode::NotFound, "there is no {} {}, but that is the name of a{} {}",
+           to_string(kind), full, other == NameKind::Action ? "n" : "", to_string(other));
   }
   const auto known = names_of(inspector, kind, wire::is_hidden(full));
-  if (known.empty()) fail(ErrorCode::NotFound, "there is no {0} {1}, nor any other {0} in this domain", to_string(kind), full);
-  fail(ErrorCode::NotFound, "there is no {} {}; the nearest is {}", to_string(kind), full, nearest(full, known));
+  if (known.empty())
+    fail(ErrorCode::NotFound, "there is no {0} {1}, nor any other {0} in this domain",
+         to_string(kind), full);
+  fail(ErrorCode::NotFound, "there is no {} {}; the nearest is {}", to_string(kind), full,
+       nearest(full, known));
 }
 
 NodeDetails node_details(const Inspector& inspector, std::string_view name, bool include_hidden) {
@@ -113,29 +120,39 @@ Ends ends_of(const Inspector& inspector, NameKind kind, std::string_view name) {
 std::vector<std::string> managed_nodes(const Inspector& inspector, bool include_hidden) {
   auto names = names_of(inspector, NameKind::Node, include_hidden);
   std::erase_if(names, [&](const std::string& node) {
-    return std::ranges::count(inspector.others(node + "/get_state", EntityKind::Service), "lifecycle_msgs/srv/GetState", &Entity::type) == 0;
+    return std::ranges::count(inspector.others(node + "/get_state", EntityKind::Service),
+                              "lifecycle_msgs/srv/GetState", &Entity::type) == 0;
   });
   return names;
 }
 
 bool names_type(std::string_view text, std::string_view type) {
   const std::size_t first = type.find('/');
-  return text == type || (first != std::string_view::npos && text == formatted("{}{}", type.substr(0, first), type.substr(type.rfind('/'))));
+  return text == type ||
+         (first != std::string_view::npos &&
+          text == formatted("{}{}", type.substr(0, first), type.substr(type.rfind('/'))));
 }
 
-EndpointType type_for(Inspector& inspector, NameKind kind, std::string_view name, std::string_view type) {
+EndpointType type_for(Inspector& inspector, NameKind kind, std::string_view name,
+                      std::string_view type) {
   const std::string full = type.empty() ? require(inspector, kind, name) : Inspector::resolve(name);
   const std::string wanted = type.empty() ? "" : in_full(type, kind);
   auto ends = endpoints(inspector, kind, full, true);
-  if (kind == NameKind::Topic || ends.empty()) std::ranges::move(endpoints(inspector, kind, full, false), std::back_inserter(ends));
+  if (kind == NameKind::Topic || ends.empty())
+    std::ranges::move(endpoints(inspector, kind, full, false), std::back_inserter(ends));
   std::erase_if(ends, [&](const Entity& end) { return !wanted.empty() && end.type != wanted; });
-  if (ends.empty() && wanted.empty()) fail(ErrorCode::NotFound, "no other node uses the {} {}", to_string(kind), full);
-  if (const auto other = std::ranges::adjacent_find(ends, std::ranges::not_equal_to(), &Entity::type); other != ends.end())
-    fail(ErrorCode::TypeMismatch, "{} has several types, {} and {}: name one", full, other->type, other[1].type);
+  if (ends.empty() && wanted.empty())
+    fail(ErrorCode::NotFound, "no other node uses the {} {}", to_string(kind), full);
+  if (const auto other =
+          std::ranges::adjacent_find(ends, std::ranges::not_equal_to(), &Entity::type);
+      other != ends.end())
+    fail(ErrorCode::TypeMismatch, "{} has several types, {} and {}: name one", full, other->type,
+         other[1].type);
 
   // One that the user's distro cannot talk to is not followed, and so shows up as a mismatch.
   const bool is_humble = inspector.link().distro() == Distro::Humble;
-  if (ends.empty() || (inspector.link().has_fixed_distro && is_humble != (ends.front().hash == no_type_hash)))
+  if (ends.empty() ||
+      (inspector.link().has_fixed_distro && is_humble != (ends.front().hash == no_type_hash)))
     return inspector.own_type(ends.empty() ? wanted : ends.front().type);
   if (kind != NameKind::Action) return inspector.node().type_of(ends.front());
   return inspector.node().action_type(full, Node::type_timeout);
@@ -145,7 +162,8 @@ TypePtr find_type(Inspector& inspector, std::string_view type) {
   const auto in_use = [&](NameKind kind, const auto& all) -> TypePtr {
     for (const auto& one : all) {
       for (const std::string& candidate : one.types) {
-        if (names_type(type, candidate)) return type_for(inspector, kind, one.name, candidate).layout;
+        if (names_type(type, candidate))
+          return type_for(inspector, kind, one.name, candidate).layout;
       }
     }
     return nullptr;

@@ -19,7 +19,8 @@ struct Use {
 struct NodeDetails {
   std::string name;
   std::size_t count = 0;  ///< Of the nodes with that name; above 1 is a mistake.
-  std::vector<Use> publishers{}, subscriptions{}, servers{}, clients{}, action_servers{}, action_clients{};
+  std::vector<Use> publishers{}, subscriptions{}, servers{}, clients{}, action_servers{},
+      action_clients{};
 };
 
 /// Both ends of a topic, service or action. An action's are those of its goal service, under the
@@ -51,9 +52,11 @@ std::vector<std::string> managed_nodes(const Inspector& inspector, bool include_
 /// Whether `text` names `type`, perhaps without its `msg`, `srv` or `action`.
 bool names_type(std::string_view text, std::string_view type);
 
-/// The type to talk to a topic, service or action with: that of the other end, whose layout is asked
-/// for if need be. If `type` is given, only such an end counts, and without one it is the tool's own.
-EndpointType type_for(Inspector& inspector, NameKind kind, std::string_view name, std::string_view type = {});
+/// The type to talk to a topic, service or action with: that of the other end, whose layout is
+/// asked for if need be. If `type` is given, only such an end counts, and without one it is the
+/// tool's own.
+EndpointType type_for(Inspector& inspector, NameKind kind, std::string_view name,
+                      std::string_view type = {});
 
 /// A type by its own name: as an endpoint in the graph has it, else from the definitions at hand.
 TypePtr find_type(Inspector& inspector, std::string_view type);

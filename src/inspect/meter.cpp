@@ -16,7 +16,8 @@ std::optional<Spread> spread_of(const std::vector<double>& values) {
   Spread spread{.min = min, .max = max};
   for (const double value : values) spread.mean += value;
   spread.mean /= count;
-  for (const double value : values) spread.deviation += (value - spread.mean) * (value - spread.mean);
+  for (const double value : values)
+    spread.deviation += (value - spread.mean) * (value - spread.mean);
   spread.deviation = std::sqrt(spread.deviation / count);
   return spread;
 }
@@ -25,7 +26,8 @@ std::optional<Spread> spread_of(const std::vector<double>& values) {
 
 Meter::Meter(Inspector& inspector, std::string_view topic, const MeterOptions& options)
     : window_(std::max<std::size_t>(options.window, 2)),
-      tap_(inspector, topic, {.history = false, .needs_layout = options.needs_stamp}, std::bind_front(&Meter::record, this)) {}
+      tap_(inspector, topic, {.history = false, .needs_layout = options.needs_stamp},
+           std::bind_front(&Meter::record, this)) {}
 
 void Meter::record(const Sample& sample, const TextCodec* codec) {
   const MessageInfo& info = sample.info;
@@ -37,7 +39,8 @@ void Meter::record(const Sample& sample, const TextCodec* codec) {
   const bool has_stamp = codec != nullptr && node::starts_with_stamp(codec->type().get());
   const auto stamp = has_stamp ? std::optional(node::leading_stamp(sample)) : std::nullopt;
   if (entries_.size() == window_) entries_.pop_front();
-  entries_.push_back({info.receive_time, info.source_time, stamp, sample.size, counts_.dropped, counts_.lost});
+  entries_.push_back(
+      {info.receive_time, info.source_time, stamp, sample.size, counts_.dropped, counts_.lost});
 }
 
 Measurement Meter::measure() const {
@@ -70,7 +73,9 @@ Measurement Meter::measure() const {
     result.received_rate = arrived / to_seconds(last.received - first.received);
     result.bytes_per_second = *result.received_rate * result.size->mean;
   }
-  if (last_sent > first_sent) result.sent_rate = (arrived + static_cast<double>(result.lost)) / to_seconds(last_sent - first_sent);
+  if (last_sent > first_sent)
+    result.sent_rate =
+        (arrived + static_cast<double>(result.lost)) / to_seconds(last_sent - first_sent);
   return result;
 }
 

@@ -18,14 +18,16 @@ struct Spread {
 /// is empty without them.
 struct Measurement {
   std::size_t count = 0;
-  /// By when they arrived here, and by when they were sent. The second includes those that were lost.
+  /// By when they arrived here, and by when they were sent. The second includes those that were
+  /// lost.
   std::optional<double> received_rate{};
   std::optional<double> sent_rate{};
   std::optional<double> bytes_per_second{};
   std::uint64_t lost = 0;
   std::optional<Spread> period{};
   std::optional<Spread> size{};
-  /// From the sending, and from the message's own stamp. Both include any offset between the clocks.
+  /// From the sending, and from the message's own stamp. Both include any offset between the
+  /// clocks.
   std::optional<Spread> latency{};
   std::optional<Spread> stamp_age{};
 };

@@ -17,20 +17,23 @@ constexpr std::size_t string_bytes_per_element = 16;
 /// Moves a position back to where a character starts.
 std::size_t character_start(std::string_view text, std::size_t position) {
   const std::size_t earliest = position - std::min<std::size_t>(position, 3);
-  while (position > earliest && position < text.size() && (text[position] & 0xC0) == 0x80) --position;
+  while (position > earliest && position < text.size() && (text[position] & 0xC0) == 0x80)
+    --position;
   return position;
 }
 
 /// One try at a message, which gives up once it is over its size.
 class Attempt {
  public:
-  Attempt(std::size_t most_elements, std::size_t most_bytes) : most_elements_(most_elements), most_bytes_(most_bytes) {}
+  Attempt(std::size_t most_elements, std::size_t most_bytes)
+      : most_elements_(most_elements), most_bytes_(most_bytes) {}
 
   bool fits() const { return json.size() <= most_bytes_; }
 
   void write(const Part& part, std::size_t offset = 0) {
     if (part.member.arity != Arity::Single) return write_list(part, offset);
-    if (part.member.is_string()) return write_string(std::get<std::string>(std::get<Literal>(part.value->content)), offset);
+    if (part.member.is_string())
+      return write_string(std::get<std::string>(std::get<Literal>(part.value->content)), offset);
     if (part.member.nested == nullptr) return write_literal(part.literal());
     json += '{';
     for (const cdr::Member& member : part.member.nested->members) {
@@ -77,7 +80,8 @@ class Attempt {
         high = std::max(high, number);
       }
       if (low > high) return;
-      for (const auto& [key, number] : {std::pair(R"(,"min":)", low), std::pair(R"(,"max":)", high)}) {
+      for (const auto& [key, number] :
+           {std::pair(R"(,"min":)", low), std::pair(R"(,"max":)", high)}) {
         json += key;
         write_number(number);
       }
@@ -86,7 +90,8 @@ class Attempt {
 
   void write_string(std::string_view text, std::size_t offset) {
     const std::size_t first = character_start(text, std::min(offset, text.size()));
-    const std::size_t end = character_start(text, std::min(text.size(), first + string_bytes_per_element * most_elements_));
+    const std::size_t end = character_start(
+        text, std::min(text.size(), first + string_bytes_per_element * most_elements_));
     if (first == 0 && end == text.size()) return quote(text);
     open_marker(text.size(), first);
     quote(text.substr(first, std::max(first, end) - first));
@@ -94,7 +99,11 @@ class Attempt {
   }
 
   void write_literal(const Literal& value) {
-    std::visit([&]<class T>(const T& held) { if constexpr (std::is_arithmetic_v<T>) write_number(held); }, value);
+    std::visit(
+        [&]<class T>(const T& held) {
+          if constexpr (std::is_arithmetic_v<T>) write_number(held);
+        },
+        value);
   }
 
   template <class T>
@@ -122,7 +131,8 @@ struct Summariser::Compiled : cdr::Plan {
   using Plan::Plan;
 };
 
-Summariser::Summariser(TypePtr type, const Limits& limits) : compiled_(std::make_shared<const Compiled>(std::move(type), limits)) {}
+Summariser::Summariser(TypePtr type, const Limits& limits)
+    : compiled_(std::make_shared<const Compiled>(std::move(type), limits)) {}
 
 std::string Summariser::to_json(const Payload& payload, const SummaryOptions& options) const {
   cdr::Reader reader = compiled_->open(payload);

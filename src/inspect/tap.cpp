@@ -24,7 +24,10 @@ Qos qos_for(const std::vector<Entity>& publishers) {
 }  // namespace
 
 Tap::Tap(Inspector& inspector, std::string_view topic, TapOptions options, Callback callback)
-    : inspector_(inspector), topic_(Inspector::resolve(topic)), options_(std::move(options)), callback_(std::move(callback)) {
+    : inspector_(inspector),
+      topic_(Inspector::resolve(topic)),
+      options_(std::move(options)),
+      callback_(std::move(callback)) {
   if (!options_.type.empty()) options_.type = canonical_type_name(options_.type);
   watch_ = inspector.node().watch(topic_, [this] { follow_graph(); });
 }
@@ -50,7 +53,8 @@ void Tap::follow_graph() {
 
 void Tap::follow(const std::vector<Entity>& endpoints) {
   std::map<Variant, std::vector<Entity>> variants;
-  for (const Entity& endpoint : endpoints) variants[{endpoint.type, endpoint.hash}].push_back(endpoint);
+  for (const Entity& endpoint : endpoints)
+    variants[{endpoint.type, endpoint.hash}].push_back(endpoint);
   // A guess that was made before any publisher came would look like a mismatch to them.
   std::erase_if(channels_, [&](const auto& entry) {
     return !variants.contains(entry.first) && entry.second.subscription.statistics().received == 0;
@@ -61,15 +65,19 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
       const Entity first = group.front();
       if (first.kind != EntityKind::Publisher) group.clear();
       // Before the layout is fetched, so that the subscription holds what comes meanwhile.
-      Channel& channel = subscribe({first.type, first.hash, inspector_.link().registry().find(first.type, first.hash)}, group);
-      if (!channel.codec && options_.needs_layout) channel.codec.emplace(inspector_.node().type_of(first).layout, inspector_.limits());
+      Channel& channel = subscribe(
+          {first.type, first.hash, inspector_.link().registry().find(first.type, first.hash)},
+          group);
+      if (!channel.codec && options_.needs_layout)
+        channel.codec.emplace(inspector_.node().type_of(first).layout, inspector_.limits());
     } catch (const Error& error) {
       if (error.code() == ErrorCode::Closed) throw;
       channels_.erase(variant);
       unknown.emplace_back(error.what());
     }
   }
-  if (!unknown.empty() && unknown.size() == variants.size() && endpoints.front().kind == EntityKind::Publisher) {
+  if (!unknown.empty() && unknown.size() == variants.size() &&
+      endpoints.front().kind == EntityKind::Publisher) {
     throw Error(ErrorCode::UnknownType, unknown.front());
   }
   for (const std::string& reason : unknown) warn_once(reason);
@@ -83,7 +91,8 @@ Tap::Channel& Tap::subscribe(const EndpointType& type, const std::vector<Entity>
   if (!is_new) {
     // Starting again could repeat or skip a message, so it takes a reason.
     const bool latched = wire::is_latched(channel.subscription.entity().qos);
-    const bool misses_history = !latched && wire::is_latched(qos) && channel.subscription.statistics().received == 0;
+    const bool misses_history =
+        !latched && wire::is_latched(qos) && channel.subscription.statistics().received == 0;
     const bool misses_buffers = latched && std::ranges::any_of(publishers, wire::is_buffer_aware);
     if (!misses_history && !misses_buffers) return channel;
     channel.subscription.close();

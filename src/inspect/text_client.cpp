@@ -14,7 +14,8 @@ TextCodec codec_for(const Inspector& inspector, const EndpointType& type, std::s
 
 }  // namespace
 
-TextClient::TextClient(Inspector& inspector, std::string_view service, std::string_view type_name, Duration discovery_timeout)
+TextClient::TextClient(Inspector& inspector, std::string_view service, std::string_view type_name,
+                       Duration discovery_timeout)
     : name(Inspector::resolve(service)),
       type(type_for(inspector, NameKind::Service, name, type_name)),
       request(codec_for(inspector, type, "request_message")),
@@ -29,7 +30,8 @@ std::optional<Payload> TextClient::call(const Payload& payload, Duration timeout
   return reply.get();
 }
 
-TextActionClient::TextActionClient(Inspector& inspector, std::string_view action, std::string_view type_name, Duration discovery_timeout)
+TextActionClient::TextActionClient(Inspector& inspector, std::string_view action,
+                                   std::string_view type_name, Duration discovery_timeout)
     : name(Inspector::resolve(action)),
       type(type_for(inspector, NameKind::Action, name, type_name)),
       goal(codec_for(inspector, type, "goal")),
@@ -50,7 +52,9 @@ GoalId parse_goal_id(std::string_view text) {
   std::erase(digits, '-');
   GoalId id;
   for (std::size_t i = 0; i < id.size(); ++i) {
-    const auto byte = digits.size() == 2 * id.size() ? parse_integer<std::uint8_t>(digits.substr(2 * i, 2), 16) : std::nullopt;
+    const auto byte = digits.size() == 2 * id.size()
+                          ? parse_integer<std::uint8_t>(digits.substr(2 * i, 2), 16)
+                          : std::nullopt;
     if (!byte) fail(ErrorCode::InvalidArgument, "a goal id is 32 hex digits, not '{:.80}'", text);
     id[i] = *byte;
   }

@@ -13,7 +13,8 @@ namespace rozen::inspect {
 
 class TextClient {
  public:
-  TextClient(Inspector& inspector, std::string_view service, std::string_view type, Duration discovery_timeout);
+  TextClient(Inspector& inspector, std::string_view service, std::string_view type,
+             Duration discovery_timeout);
 
   /// Nothing if the inspector is interrupted first. Throws as a `Client` does.
   std::optional<Payload> call(const Payload& payload, Duration timeout);
@@ -30,7 +31,8 @@ class TextClient {
 
 class TextActionClient {
  public:
-  TextActionClient(Inspector& inspector, std::string_view action, std::string_view type, Duration discovery_timeout);
+  TextActionClient(Inspector& inspector, std::string_view action, std::string_view type,
+                   Duration discovery_timeout);
 
   /// False on timeout, or if the inspector is interrupted.
   bool wait_for(const FutureBase& future, Duration timeout);

@@ -10,11 +10,13 @@
 namespace rozen::inspect {
 
 TextPublisher::TextPublisher(Inspector& inspector, std::string_view topic, std::string_view type,
-                             std::string value, const QosChoice& qos, Check check) : inspector_(inspector),
+                             std::string value, const QosChoice& qos, Check check)
+    : inspector_(inspector),
       topic_(Inspector::resolve(topic)),
-      type_(type.empty() ? type_for(inspector, NameKind::Topic, topic_).name : canonical_type_name(type)),
- value_(std::move(value)),
- check_(std::move(check)) {
+      type_(type.empty() ? type_for(inspector, NameKind::Topic, topic_).name
+                         : canonical_type_name(type)),
+      value_(std::move(value)),
+      check_(std::move(check)) {
   const bool any_latched = std::ranges::any_of(inspector.others(topic_, EntityKind::Subscription),
                                                wire::is_latched, &Entity::qos);
   qos_.durability =
@@ -46,15 +48,16 @@ void TextPublisher::follow_graph() {
   for (const Entity& other : inspector_.others(topic_, EntityKind::Subscription)) {
     if (inspector_.link().has_fixed_distro || other.type != type_) continue;
     // One whose layout is unknown is a mismatch, which the publisher reports.
-    if (TypePtr layout = layout_of(other))
-      layouts[other.hash] = layout;
+    if (TypePtr layout = layout_of(other)) layouts[other.hash] = layout;
   }
   if (layouts.empty() && outlets_.empty()) {
     // Another publisher may know a type that this machine does not.
     const auto peers = inspector_.others(topic_, EntityKind::Publisher);
     const auto peer = std::ranges::find(peers, type_, &Entity::type);
-    const bool follows = peer != peers.end() && !inspector_.link().has_fixed_distro && layout_of(*peer);
-    const EndpointType own = follows ? EndpointType(type_, peer->hash, layout_of(*peer)) : inspector_.own_type(type_);
+    const bool follows =
+        peer != peers.end() && !inspector_.link().has_fixed_distro && layout_of(*peer);
+    const EndpointType own =
+        follows ? EndpointType(type_, peer->hash, layout_of(*peer)) : inspector_.own_type(type_);
     layouts[own.hash] = own.layout;
   }
   if (layouts.empty()) return;
@@ -64,8 +67,8 @@ void TextPublisher::follow_graph() {
     if (outlets_.contains(hash)) continue;
     const TextCodec codec(layout, inspector_.limits());
     // A value that does not fit is refused before anyone sees a publisher.
- const Payload trial = codec.encode(value_);
- if (check_) check_(layout, trial);
+    const Payload trial = codec.encode(value_);
+    if (check_) check_(layout, trial);
     // With several layouts served, each would take the others' subscriptions for a mismatch.
     const PublisherOptions options{.qos = qos_, .warn_of_mismatches = layouts.size() == 1};
     outlets_.emplace(

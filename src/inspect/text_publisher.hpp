@@ -23,14 +23,15 @@ class TextPublisher {
   /// Sees the value in each layout before that is published, and may throw.
   using Check = std::function<void(const TypePtr&, const Payload&)>;
 
-  /// `type` may be empty if the graph knows it. Throws `UnknownType` or `BadValue` before it announces anything.
+  /// `type` may be empty if the graph knows it. Throws `UnknownType` or `BadValue` before it
+  /// announces anything.
   TextPublisher(Inspector& inspector, std::string_view topic, std::string_view type,
                 std::string value, const QosChoice& qos, Check check = {});
   TextPublisher(const TextPublisher&) = delete;
 
   const std::string& topic() const { return topic_; }
- const std::string& type() const { return type_; }
- std::size_t subscriber_count() const;
+  const std::string& type() const { return type_; }
+  std::size_t subscriber_count() const;
 
   /// Spins until `count` subscriptions would receive a message. False on timeout or stop.
   bool wait_for_subscribers(std::size_t count, Duration timeout);
@@ -45,17 +46,17 @@ class TextPublisher {
   };
 
   void follow_graph();
- /// Null if it cannot be had.
- TypePtr layout_of(const Entity& subscription);
+  /// Null if it cannot be had.
+  TypePtr layout_of(const Entity& subscription);
 
   Inspector& inspector_;
   const std::string topic_;
   const std::string type_;
   const std::string value_;
- const Check check_;
+  const Check check_;
   Qos qos_;
   std::map<std::string, TypePtr> layouts_;  // By hash, as asked for so far.
- std::map<std::string, Outlet> outlets_;  // By hash.
+  std::map<std::string, Outlet> outlets_;   // By hash.
   Handle watch_;
 };
 
