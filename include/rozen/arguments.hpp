@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "rozen/log.hpp"
-#include "rozen/parameter_value.hpp"
+#include "rozen/parameter_text.hpp"
 
 namespace rozen {
 
@@ -37,7 +37,8 @@ struct RosArguments {
 
   /// From the words that would follow `--ros-args`, such as `{"-r", "in:=scan"}`. Reads the
   /// parameter files. Throws `InvalidArgument` on an unknown flag or a bad rule.
-  static RosArguments parse(const std::vector<std::string>& words);
+  static RosArguments parse(const std::vector<std::string>& words,
+                            const ParameterFileLimits& file_limits = {});
 };
 
 /// The program's name and own arguments: all that `Options::from_args` passes over.

@@ -160,6 +160,9 @@ class [[nodiscard]] Node : public Handle {
   /// A new group on the node's executor. By default all of a node's callbacks share an exclusive
   /// one.
   CallbackGroup callback_group(Concurrency concurrency = Concurrency::Exclusive) const;
+
+ private:
+  friend class Lifecycle;
 };
 
 }  // namespace rozen

@@ -47,7 +47,8 @@ struct Options {
 
   /// Reads `--connect`, `--domain`, `--distro`, `--interfaces` and `--ros-args`, and passes over
   /// the program's own arguments. Throws on a bad value or parameter file.
-  static Options from_args(int argc, const char* const* argv);
+  static Options from_args(int argc, const char* const* argv,
+                           const ParameterFileLimits& file_limits = {});
 };
 
 }  // namespace rozen

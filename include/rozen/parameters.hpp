@@ -74,7 +74,8 @@ struct ParameterOptions {
   bool allow_undeclared = false;
   /// Declare every override at once, with dynamic typing.
   bool declare_overrides = false;
-  /// When the node first spins, warn of overrides for it that it has not declared.
+  /// When the node first spins, warn of overrides for it that it has not declared. A lifecycle node
+  /// does so once it is configured.
   bool warn_of_unused = true;
   /// Let others get and set them.
   bool services = true;

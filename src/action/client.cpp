@@ -59,7 +59,8 @@ class ClientCore final : public endpoint::Closable {
     closed_ = true;
     const auto goals = std::exchange(goals_, {});
     lock.unlock();
-    for (const auto& [id, goal] : goals) goal->close();
+    const SteadyTime deadline = deadline_after(std::chrono::seconds(1));
+    for (const auto& [id, goal] : goals) goal->close(deadline);
   }
   void stop_callbacks() noexcept override { parts->mailbox->close(); }
   void close() noexcept override {

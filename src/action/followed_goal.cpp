@@ -161,14 +161,18 @@ void FollowedGoal::plan_to_ask_again(const Error& error) {
 
 void FollowedGoal::stop() {
   task_->cancel();
-  send_held_cancels();
   // They may own this goal. Calls that wait in the mailbox have their own share.
   Lock lock(mutex_);
   const auto callbacks = std::move(callbacks_);
   lock.unlock();
+  send_held_cancels();
 }
 
-void FollowedGoal::close() {
+void FollowedGoal::close(SteadyTime deadline) {
+  Lock lock(mutex_);
+  const bool holds_cancel = !held_cancels_.empty();
+  lock.unlock();
+  if (holds_cancel) accepted_->outcome()->wait_until(deadline);
   stop();
   fail({ErrorCode::Closed,
         formatted("the client of {} closed before the goal ended", client_->name)});
@@ -209,7 +213,8 @@ Future<GoalResult<Payload>> FollowedGoal::result() {
 
 Future<CancelResult> FollowedGoal::cancel() {
   Lock lock(mutex_);
-  if (accepted_->ready()) {
+  // Once it has stopped, nothing would send a held one.
+  if (accepted_->ready() || !callbacks_) {
     lock.unlock();
     return client_->cancel({.id = id});
   }

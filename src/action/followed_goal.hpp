@@ -31,8 +31,8 @@ class FollowedGoal final : public endpoint::Outcome,
 
   /// Without `request`, it attaches. `before_end` runs on the task, just before the result is set.
   void start(const std::optional<Payload>& request, std::function<void()> before_end);
-  /// Ends it with `Closed`.
-  void close();
+  /// Ends it with `Closed`. A cancel that is held waits for the goal's answer until `deadline`.
+  void close(SteadyTime deadline);
 
   void on_feedback(const Payload& feedback);
   void on_status(GoalStatus status);

@@ -8,6 +8,8 @@ namespace {
 
 // Zenoh's own timeout comes after ours, which has the better words.
 constexpr Duration zenoh_grace = std::chrono::seconds(1);
+// How long a closing client waits for a full link.
+constexpr Duration linger = std::chrono::seconds(1);
 // What a request takes on the link beside its payload, at most.
 constexpr std::size_t request_overhead = 512;
 
@@ -132,10 +134,12 @@ void CallTable::send_waiting() {
 void CallTable::send_in_turn() {
   Lock lock(mutex_);
   while (!unsent_.empty() && is_reachable()) {
+    if (unsent_.size() == 1) left_.notify_all();
     send(lock, unsent_.extract(unsent_.begin()).mapped());
     lock.lock();
   }
   is_sending_aside_ = false;
+  left_.notify_all();
 }
 
 void CallTable::send(Lock& lock, const std::shared_ptr<Call>& call) {
@@ -214,6 +218,8 @@ void CallTable::review(bool is_hopeless, const std::function<Error()>& explain_a
 void CallTable::close() {
   Lock lock(mutex_);
   closed_ = true;
+  // Such as a stop or a cancel just before the program ends.
+  left_.wait_for(lock, linger, [&] { return unsent_.empty() || !is_sending_aside_; });
   Calls calls = std::exchange(sent_, {});
   calls.merge(unsent_);
   const auto caller = std::move(caller_);

@@ -39,7 +39,8 @@ class CallTable : public std::enable_shared_from_this<CallTable> {
   /// none waits for a server any longer.
   void review(bool is_hopeless, const std::function<Error()>& explain_absence);
 
-  /// Ends every call, and refuses more.
+  /// Ends every call, and refuses more. Those that are on their way to a server get a moment to
+  /// leave.
   void close();
 
  private:
@@ -59,6 +60,7 @@ class CallTable : public std::enable_shared_from_this<CallTable> {
   std::atomic<bool> has_route_{false};
 
   std::mutex mutex_;
+  std::condition_variable left_;
   std::shared_ptr<transport::Caller> caller_;
   using Calls = std::map<std::int64_t, std::shared_ptr<Call>>;  // By sequence number.
   Calls unsent_;

@@ -26,10 +26,27 @@ Host::Host(std::shared_ptr<ContextCore> shared, Entity node, std::vector<RemapRu
       remaps_(std::move(remaps)),
       announcement_(context->announce(entity)) {}
 
+void Host::interrupt() noexcept {
+  if (!interrupted_.exchange(true)) context->graph->wake();
+  children_.take_through(&Closable::interrupt);
+}
+
 void Host::close() noexcept {
   const bool was_open = !closed_.exchange(true);
+  interrupt();
   children_.close_all();
   if (was_open) announcement_.reset();
+}
+
+void Host::throw_closed() const {
+  fail(ErrorCode::Closed, "the node {} is closed, or its context is", entity.node());
+}
+
+bool Host::await(const std::function<bool()>& condition, Duration timeout) const {
+  const bool holds =
+      context->graph->wait_until([&] { return interrupted_ || condition(); }, timeout);
+  if (interrupted_) throw_closed();
+  return holds;
 }
 
 std::string Host::resolve(std::string_view name, wire::NameKind kind) const {
@@ -38,7 +55,7 @@ std::string Host::resolve(std::string_view name, wire::NameKind kind) const {
 
 EndpointRequest Host::request(std::string full_name, const EndpointType& type,
                               const std::optional<CallbackGroup>& chosen) const {
-  if (closed_) fail(ErrorCode::Closed, "the node {} is closed, or its context is", entity.node());
+  if (closed_) throw_closed();
   WireType wire_type(*context, type, full_name);
   return {
       context,   chosen.value_or(group).core(), entity, std::move(full_name), std::move(wire_type),

@@ -16,9 +16,12 @@ class Host : public Closable, public std::enable_shared_from_this<Host> {
   Host(std::shared_ptr<ContextCore> shared, Entity node, std::vector<RemapRule> remaps,
        CallbackGroup standard_group, std::function<Time()> clock);
 
-  void interrupt() noexcept override { children_.take_through(&Closable::interrupt); }
+  void interrupt() noexcept override;
   void stop_callbacks() noexcept override { children_.take_through(&Closable::stop_callbacks); }
   void close() noexcept override;
+
+  /// Waits for something in the graph. False on timeout; throws `Closed` if the node closes.
+  bool await(const std::function<bool()>& condition, Duration timeout) const;
 
   /// Expands and remaps.
   std::string resolve(std::string_view name, wire::NameKind kind = wire::NameKind::Topic) const;
@@ -62,8 +65,11 @@ class Host : public Closable, public std::enable_shared_from_this<Host> {
   const std::function<Time()> now;
 
  private:
+  [[noreturn]] void throw_closed() const;
+
   const std::vector<RemapRule> remaps_;
   Children children_;
+  std::atomic<bool> interrupted_{false};
   std::atomic<bool> closed_{false};
   std::unique_ptr<transport::Declaration> announcement_;
 };

@@ -20,9 +20,13 @@ bool Outcome::wait(Duration timeout) {
   if (has_ended_ || timeout <= Duration::zero()) return has_ended_;
   const SteadyTime deadline = deadline_after(timeout);
   lend_thread();
+  return wait_until(timeout == forever ? SteadyTime::max() : deadline);
+}
+
+bool Outcome::wait_until(SteadyTime deadline) {
   std::unique_lock lock(mutex_);
   const auto ended = [&] { return has_ended_.load(); };
-  if (timeout != forever) return ended_.wait_until(lock, deadline, ended);
+  if (deadline != SteadyTime::max()) return ended_.wait_until(lock, deadline, ended);
   ended_.wait(lock, ended);
   return true;
 }
@@ -40,11 +44,10 @@ void Outcome::observe(std::function<void()> observer) {
   observer();
 }
 
-void Outcome::post_when_ended(std::function<void()> call, std::shared_ptr<Mailbox> mailbox) {
+void Outcome::post_when_ended(std::function<void()> call) {
   // Moved, so that what the call owns is not destroyed on the thread that ends this.
-  observe([mailbox = mailbox ? std::move(mailbox) : mailbox_, call = std::move(call)]() mutable {
-    mailbox->post(std::move(call));
-  });
+  observe(
+      [mailbox = mailbox_, call = std::move(call)]() mutable { mailbox->post(std::move(call)); });
 }
 
 }  // namespace endpoint

@@ -25,13 +25,15 @@ class Outcome {
 
   bool has_ended() const { return has_ended_; }
   bool wait(Duration timeout);
+  /// Without `lend_thread`.
+  bool wait_until(SteadyTime deadline);
   /// Waits, and throws the error if that is how it ended.
   const Sample& get();
 
   /// `observer` runs on whichever thread ends it, Zenoh's too, or at once if it has ended.
   void observe(std::function<void()> observer);
-  /// The same through a mailbox, by default the user's.
-  void post_when_ended(std::function<void()> call, std::shared_ptr<Mailbox> mailbox = nullptr);
+  /// The same through the user's mailbox.
+  void post_when_ended(std::function<void()> call);
 
   /// Called before each wait: the waiting thread may be the only one that can bring the end about.
   virtual void lend_thread() {}

@@ -108,21 +108,25 @@ void RequestQueue::push(transport::Incoming&& incoming, std::unique_ptr<transpor
 }
 
 void RequestQueue::lend_thread(const Gid& client, std::int64_t sequence) {
-  const auto find = [&] {
+  const auto find_from = [&](std::int64_t first) {
     return std::ranges::find_if(requests_, [&](const Request& request) {
-      return request.sample.info.publisher == client && request.sample.info.sequence == sequence;
+      const MessageInfo& info = request.sample.info;
+      return info.publisher == client && first <= info.sequence && info.sequence <= sequence;
     });
   };
-  if (const Lock lock(mutex_); find() == requests_.end()) return;
+  if (const Lock lock(mutex_); find_from(sequence) == requests_.end()) return;
   const bool can_run = task_->lend_thread([&] {
     Lock lock(mutex_);
-    if (const auto position = find(); position != requests_.end())
+    // The client's earlier requests go first: a stop must not overtake a start.
+    for (auto position = find_from(0); position != requests_.end(); position = find_from(0)) {
       handle(lock, position, *handler_.lock());
+      lock.lock();
+    }
   });
   if (can_run) return;
   // Taken out, since a call that has failed must not be carried out later.
   Lock lock(mutex_);
-  const auto position = find();
+  const auto position = find_from(sequence);
   if (position == requests_.end()) return;
   handle(lock, position, [](const Sample&, RawResponder responder) {
     responder.refuse(

@@ -297,7 +297,7 @@ void Task::cancel() {
   }
   if (running_ == 0) {
     work.swap(work_);
-  } else if (const TaskWait wait(*this); wait.is_safe()) {
+  } else if (const TaskWait wait(this); wait.is_safe()) {
     scheduler_.task_ended_.wait(lock, [&] { return running_ == 0; });
   }
 }

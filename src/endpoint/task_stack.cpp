@@ -23,21 +23,23 @@ Waits& waits() {
 
 }  // namespace
 
-TaskFrame::TaskFrame(const Task& task) : task_(task), outer_(std::exchange(current, this)) {}
+TaskFrame::TaskFrame(const void* owner, const Task* task)
+    : owner_(owner), task_(task), outer_(std::exchange(current, this)) {}
 TaskFrame::~TaskFrame() { current = outer_; }
 
 bool TaskFrame::any(const std::function<bool(const Task&)>& test) {
   const TaskFrame* frame = current;
-  while (frame != nullptr && !test(frame->task_)) frame = frame->outer_;
+  while (frame != nullptr && (frame->task_ == nullptr || !test(*frame->task_)))
+    frame = frame->outer_;
   return frame != nullptr;
 }
 
-bool TaskFrame::contains(const TaskFrame* innermost, const Task* task) {
-  while (innermost != nullptr && &innermost->task_ != task) innermost = innermost->outer_;
+bool TaskFrame::contains(const TaskFrame* innermost, const void* owner) {
+  while (innermost != nullptr && innermost->owner_ != owner) innermost = innermost->outer_;
   return innermost != nullptr;
 }
 
-TaskWait::TaskWait(const Task& awaited) : awaited_(&awaited), frames_(current) {
+TaskWait::TaskWait(const void* awaited) : awaited_(awaited), frames_(current) {
   const std::lock_guard lock(waits().mutex);
   is_safe_ = !is_held_up_by_this_thread(awaited_);
   if (is_safe_) waits().all.push_back(this);
@@ -48,10 +50,10 @@ TaskWait::~TaskWait() {
   std::erase(waits().all, this);
 }
 
-bool TaskWait::is_held_up_by_this_thread(const Task* task) const {
-  return TaskFrame::contains(frames_, task) ||
+bool TaskWait::is_held_up_by_this_thread(const void* owner) const {
+  return TaskFrame::contains(frames_, owner) ||
          std::ranges::any_of(waits().all, [&](const TaskWait* other) {
-           return TaskFrame::contains(other->frames_, task) &&
+           return TaskFrame::contains(other->frames_, owner) &&
                   is_held_up_by_this_thread(other->awaited_);
          });
 }

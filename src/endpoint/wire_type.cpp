@@ -71,7 +71,7 @@ std::optional<Converter> WireType::converter(Flow flow, std::string_view field) 
   const TypePtr& wire = field.empty() ? layout : part_of(layout, field);
   const TypePtr& own = field.empty() ? own_layout : part_of(own_layout, field);
   if (wire->hash == own->hash) return std::nullopt;
-  const Converter result =
+  Converter result =
       flow == Flow::Outward ? Converter(own, wire, limits) : Converter(wire, own, limits);
   for (const std::string& dropped : result.dropped())
     debug("{} is converted for the context's distro, without its field {}", wire->name, dropped);

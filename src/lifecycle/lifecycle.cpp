@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "lifecycle/transitions.hpp"
+#include "node/node_core.hpp"
 #include "rozen/dynamic_message.hpp"
 #include "rozen/lifecycle_msgs/msg/transition_event.hpp"
 #include "rozen/lifecycle_msgs/srv/change_state.hpp"
@@ -38,8 +39,9 @@ GetAvailableTransitions::Response transitions_from(std::optional<LifecycleState>
 /// The services own it too, so that it lasts while a handler closes the handle.
 class Machine {
  public:
-  Machine(Node& node, LifecycleHandlers handlers)
+  Machine(Node& node, std::weak_ptr<node::NodeCore> core, LifecycleHandlers handlers)
       : logger(node.logger()),
+        node_(std::move(core)),
         clock_(node.clock()),
         handlers_(std::move(handlers)),
         events_(node.publisher<TransitionEvent>("~/transition_event")),
@@ -58,6 +60,9 @@ class Machine {
     lock.unlock();
     const TransitionResult result = run_handler(from);
     if (result == TransitionResult::Error) run_handler(from);
+    if (result == TransitionResult::Success && asked->goal == LifecycleState::Configuring) {
+      if (const auto node = node_.lock()) node->end_declarations();
+    }
     return result == TransitionResult::Success;
   }
 
@@ -122,6 +127,7 @@ class Machine {
     return event.encode();
   }
 
+  const std::weak_ptr<node::NodeCore> node_;
   const Clock clock_;
   const LifecycleHandlers handlers_;
   RawPublisher events_;
@@ -131,8 +137,9 @@ class Machine {
 
 class LifecycleCore final : public endpoint::Closable {
  public:
-  LifecycleCore(Node& node, LifecycleHandlers handlers, const std::optional<CallbackGroup>& group)
-      : machine(std::make_shared<Machine>(node, std::move(handlers))) {
+  LifecycleCore(Node& node, std::shared_ptr<Machine> owned,
+                const std::optional<CallbackGroup>& group)
+      : machine(std::move(owned)) {
     // With a second thread, these are answered during a transition.
     const ServiceOptions reading{.group = node.callback_group()};
     const auto& shared = machine;
@@ -186,13 +193,19 @@ class LifecycleCore final : public endpoint::Closable {
 using Core = lifecycle::LifecycleCore;
 
 Lifecycle::Lifecycle(Node& node, LifecycleHandlers handlers,
-                     const std::optional<CallbackGroup>& group)
-    : Handle(std::make_shared<Core>(node, std::move(handlers), group)) {}
+                     const std::optional<CallbackGroup>& group) {
+  const auto host =
+      std::static_pointer_cast<node::NodeCore>(node.core<node::NodeCore>().shared_from_this());
+  host->expect_declarations();
+  auto machine = std::make_shared<lifecycle::Machine>(node, host, std::move(handlers));
+  Handle::operator=(host->adopt<Handle>(std::make_shared<Core>(node, std::move(machine), group)));
+}
 
 LifecycleState Lifecycle::state() const { return core<Core>().machine->state; }
 
 bool Lifecycle::change(std::string_view transition) {
-  if (core<Core>().is_closed) fail(ErrorCode::Closed, "this lifecycle is closed");
+  if (core<Core>().is_closed)
+    fail(ErrorCode::Closed, "this lifecycle is closed, or its node or context is");
   const auto machine = core<Core>().machine;
   if (const auto success = machine->change(transition, 0)) return *success;
   fail(ErrorCode::InvalidArgument, "{} cannot {} while it is {}", machine->logger.name(),

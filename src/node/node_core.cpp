@@ -106,23 +106,25 @@ void NodeCore::open_standard_endpoints(const NodeOptions& options) {
 }
 
 Handle NodeCore::warn_of_unused_overrides() {
-  const auto once = task();
-  once->start([this] {
+  unused_check_ = task();
+  unused_check_->start([this] {
+    if (expects_declarations_) return 0;
+    unused_check_->cancel();
     for (const std::string& sentence : store->unused_overrides()) logger.warn(sentence);
     return 0;
   });
-  once->post();
-  return adopt<Handle>(std::make_shared<endpoint::TaskHandle>(once));
+  unused_check_->post();
+  return adopt<Handle>(std::make_shared<endpoint::TaskHandle>(unused_check_));
+}
+
+void NodeCore::end_declarations() {
+  expects_declarations_ = false;
+  if (unused_check_) unused_check_->post();
 }
 
 void NodeCore::interrupt() noexcept {
   clock.core()->interrupt();
   Host::interrupt();
-}
-
-void NodeCore::close() noexcept {
-  clock.core()->interrupt();
-  Host::close();
 }
 
 void NodeCore::use_sim_time(bool wanted) {

@@ -18,7 +18,10 @@ class NodeCore final : public endpoint::Host {
            const NodeOptions& options, const RosArguments& global, const Clock& own_clock);
 
   void interrupt() noexcept override;
-  void close() noexcept override;
+
+  /// Holds back the warning of unused overrides, for a node that declares its parameters later.
+  void expect_declarations() { expects_declarations_ = true; }
+  void end_declarations();
 
   const Executor executor;
   const Clock clock;
@@ -34,6 +37,8 @@ class NodeCore final : public endpoint::Host {
 
   /// Only a parameter callback touches it, and those run one at a time.
   std::optional<RawSubscription> clock_subscription_;
+  std::shared_ptr<endpoint::Task> unused_check_;
+  std::atomic<bool> expects_declarations_{false};
   std::vector<Handle> standard_parts_;
 };
 

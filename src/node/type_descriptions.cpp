@@ -84,7 +84,7 @@ RawClient client_for(Host& host, const Entity& endpoint, Duration timeout) {
 std::optional<Entity> await_endpoint(Host& host, const std::string& name, EntityKind kind,
                                      Duration timeout) {
   std::optional<Entity> found;
-  host.context->graph->wait_until(
+  host.await(
       [&] {
         const auto endpoints = host.context->graph->endpoints(name);
         if (const auto first = std::ranges::find(endpoints, kind, &Entity::kind);

@@ -55,13 +55,15 @@ void set_level(RosArguments& arguments, const std::string& text) {
 
 /// Applies one flag, and calls `value` for the next word if it takes one.
 void apply_flag(RosArguments& arguments, std::string_view flag,
+                const ParameterFileLimits& file_limits,
                 const std::function<const std::string&()>& value) {
   if (flag == "-r" || flag == "--remap") {
     arguments.remaps.push_back(wire::parse_remap_rule(value()));
   } else if (flag == "-p" || flag == "--param") {
     arguments.parameters.push_back(parse_override(value()));
   } else if (flag == "--params-file") {
-    std::ranges::move(load_parameter_file(value()), std::back_inserter(arguments.parameters));
+    std::ranges::move(load_parameter_file(value(), file_limits),
+                      std::back_inserter(arguments.parameters));
   } else if (flag == "-e" || flag == "--enclave") {
     const std::string& enclave = value();
     if (wire::normalize_namespace(enclave) != enclave) {
@@ -126,7 +128,8 @@ struct CommandLine {
 
 }  // namespace
 
-RosArguments RosArguments::parse(const std::vector<std::string>& words) {
+RosArguments RosArguments::parse(const std::vector<std::string>& words,
+                                 const ParameterFileLimits& file_limits) {
   RosArguments arguments;
   for (auto word = words.begin(); word != words.end(); ++word) {
     const auto flag = word;
@@ -135,7 +138,7 @@ RosArguments RosArguments::parse(const std::vector<std::string>& words) {
       return *++word;
     };
     try {
-      apply_flag(arguments, *flag, value);
+      apply_flag(arguments, *flag, file_limits, value);
     } catch (const Error& error) {
       if (*flag == "--params-file" && word != flag) throw;  // It names the file.
       fail(ErrorCode::InvalidArgument, "ROS argument {}: {}",
@@ -149,7 +152,8 @@ std::vector<std::string> remaining_arguments(int argc, const char* const* argv) 
   return CommandLine(argc, argv).remaining;
 }
 
-Options Options::from_args(int argc, const char* const* argv) {
+Options Options::from_args(int argc, const char* const* argv,
+                           const ParameterFileLimits& file_limits) {
   const CommandLine line(argc, argv);
   Options options;
   for (const auto& [name, value] : line.options) {
@@ -161,7 +165,7 @@ Options Options::from_args(int argc, const char* const* argv) {
   for (const std::string& rule : line.bare_rules) {
     warn("taking '{0}' for a remap rule; write --ros-args -r {0}, or -p for a parameter", rule);
   }
-  options.arguments = RosArguments::parse(line.ros);
+  options.arguments = RosArguments::parse(line.ros, file_limits);
   return options;
 }
 

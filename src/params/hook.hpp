@@ -1,12 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
-#include <thread>
-#include <vector>
 
+#include "endpoint/task_stack.hpp"
 #include "rozen/handle.hpp"
 
 namespace rozen::params {
@@ -30,40 +28,39 @@ class Hook final : public endpoint::Closable {
     std::shared_ptr<Callback> released;  // What it holds may call back in as it ends.
     std::unique_lock lock(mutex_);
     released.swap(callback_);
-    if (!has_this_thread()) left_.wait(lock, [&] { return visitors_.empty(); });
+    if (const endpoint::TaskWait wait(this); wait.is_safe())
+      left_.wait(lock, [&] { return visitors_ == 0; });
   }
 
  private:
   class Visit {
    public:
-    explicit Visit(Hook& hook) : hook_(hook) {
+    explicit Visit(Hook& hook) : hook_(hook), frame_(&hook) {
       const std::lock_guard lock(hook_.mutex_);
-      hook_.visitors_.push_back(std::this_thread::get_id());
+      ++hook_.visitors_;
     }
     Visit(const Visit&) = delete;
     Visit& operator=(const Visit&) = delete;
     ~Visit() {
       const std::lock_guard lock(hook_.mutex_);
-      hook_.visitors_.erase(std::ranges::find(hook_.visitors_, std::this_thread::get_id()));
+      --hook_.visitors_;
       hook_.left_.notify_all();
     }
 
    private:
     Hook& hook_;
+    const endpoint::TaskFrame frame_;
   };
 
   std::shared_ptr<Callback> current() const {
     const std::lock_guard lock(mutex_);
     return callback_;
   }
-  bool has_this_thread() const {
-    return std::ranges::find(visitors_, std::this_thread::get_id()) != visitors_.end();
-  }
 
   mutable std::mutex mutex_;
   std::condition_variable left_;
   std::shared_ptr<Callback> callback_;
-  std::vector<std::thread::id> visitors_;
+  std::size_t visitors_ = 0;
 };
 
 }  // namespace rozen::params

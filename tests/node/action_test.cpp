@@ -187,6 +187,19 @@ TEST_P(Actions, ClosingTheClientEndsTheWaitButNotTheGoal) {
   running.succeed();
 }
 
+TEST_P(Actions, ACancelJustBeforeTheClientClosesIsNotLost) {
+  serve();
+  for (const bool awaits_answer : {true, false}) {
+    client = node.action_client<Fibonacci>("fib");
+    ASSERT_TRUE(client.wait_for_server(patience));
+    const auto goal = client.send_goal({});
+    if (awaits_answer) goal.accepted().wait();
+    static_cast<void>(goal.cancel());
+    client.close();
+    EXPECT_TRUE(next_goal().wait_for_stop(patience));
+  }
+}
+
 TEST_P(Actions, AreInTheGraphWithTheirType) {
   serve();
   const auto actions = node.graph().actions();

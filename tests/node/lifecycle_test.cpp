@@ -3,6 +3,7 @@
 #include "errors.hpp"
 #include "node/network.hpp"
 #include "rozen/dynamic_message.hpp"
+#include "rozen/rcl_interfaces/msg/log.hpp"
 
 namespace rozen::test {
 namespace {
@@ -85,6 +86,33 @@ TEST_F(Network, AClientManagesANodeOfAnyDistro) {
     EXPECT_EQ(event.get<std::int64_t>(distro == Distro::Lyrical ? "stamp.sec" : "timestamp") != 0,
               distro == Distro::Lyrical);
   }
+}
+
+TEST_F(Network, ALifecycleEndsWithItsNode) {
+  Lifecycle lifecycle(node, {});
+  node.close();
+  EXPECT_EQ(error_from([&] { return lifecycle.configure(); }), ErrorCode::Closed);
+}
+
+TEST_F(Network, AManagedNodeWarnsOfUnusedOverridesOnceItIsConfigured) {
+  auto managed =
+      context.node("managed", {.parameters = {.overrides = {{"gain", 2}, {"spare", 1}}}});
+  auto rosout = node.subscribe<rcl_interfaces::msg::Log>("/rosout");
+  Lifecycle lifecycle(managed, {.on_configure = [&](State) {
+                        if (!managed.parameters().has("gain"))
+                          managed.parameters().declare("gain", 1);
+                        return Result::Success;
+                      }});
+  context.executor().spin_some();
+  EXPECT_FALSE(rosout.receive(0s));
+  for (const char* transition : {"configure", "cleanup", "configure"}) {
+    lifecycle.change(transition);
+    context.executor().spin_some();
+  }
+  const auto warning = rosout.receive(0s);
+  ASSERT_TRUE(warning);
+  EXPECT_TRUE(mentions(warning->msg, {"spare"}));
+  EXPECT_FALSE(rosout.receive(0s));
 }
 
 }  // namespace

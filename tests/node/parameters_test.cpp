@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <future>
+#include <latch>
 #include <thread>
 
 #include "errors.hpp"
@@ -104,6 +105,25 @@ TEST_F(NodeParameters, ACallbackMayDestroyItsNode) {
   const Handle listener = doomed->parameters().on_change([&](const auto&) { doomed.reset(); });
   doomed->parameters().set("use_sim_time", true);
   EXPECT_FALSE(doomed);
+}
+
+TEST_F(NodeParameters, ACallbackAndATimerMayCloseEachOther) {
+  std::latch both_run(2);
+  Handle listener;
+  Timer timer = node.timer(1ms, [&] {
+    both_run.arrive_and_wait();
+    listener.close();
+    timer.close();
+  });
+  std::atomic<bool> has_returned{false};
+  listener = node.parameters().on_change([&](const auto&) {
+    both_run.arrive_and_wait();
+    timer.close();
+    has_returned = true;
+  });
+  const Spinner spinner(context.executor());
+  node.parameters().declare("gain", 1);
+  EXPECT_TRUE(has_returned);
 }
 
 }  // namespace

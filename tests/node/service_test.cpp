@@ -200,5 +200,59 @@ TEST_F(Network, AMessageTypeIsNoServiceType) {
                     [&] { static_cast<void>(node.client("add", type_of<String>())); }));
 }
 
+TEST_F(Network, ACallbacksCallDoesNotOvertakeItsEarlierOnes) {
+  std::vector<std::int64_t> order;
+  const Service service = node.service<Add>(
+      "add", [&](const Add::Request& request) { return order.push_back(request.a), add(request); });
+  auto client = node.client<Add>("add");
+  Timer timer;
+  timer = node.timer(1ms, [&] {
+    timer.close();
+    static_cast<void>(client.call_async({1, 0}));
+    client.call({2, 0});
+  });
+  ASSERT_TRUE(context.spin_until([&] { return order.size() == 2; }, patience));
+  EXPECT_EQ(order, (std::vector<std::int64_t>{1, 2}));
+}
+
+TEST_F(Network, RequestsMadeJustBeforeAContextClosesStillLeave) {
+  const Service service = node.service<Add>("add", add);
+  {
+    Context brief{options()};
+    auto caller = brief.node("caller");
+    auto client = caller.client<Add>("add");
+    ASSERT_TRUE(client.wait_for_service(patience));
+    for (int i = 0; i < 20; ++i) static_cast<void>(client.call_async({}));
+    brief.close();
+  }
+  EXPECT_TRUE(context.spin_until([&] { return service.statistics().received == 20; }, patience));
+}
+
+TEST_F(Network, AWaitForAServicesTypeEndsWithItsNode) {
+  auto waiter = std::async(std::launch::async, [&] {
+    return error_from([&] { return node.service_type("absent", patience); });
+  });
+  node.close();
+  EXPECT_EQ(waiter.get(), ErrorCode::Closed);
+}
+
+TEST_F(Network, AResponderMayOutliveItsContext) {
+  std::optional<Responder<Add>> held;
+  auto client = node.client<Add>("add", {.timeout = forever, .discovery_timeout = patience});
+  const auto reply = client.call_async({});
+  {
+    Context brief{options()};
+    auto server = brief.node("server");
+    const Service service = server.service<Add>("add", [&](const auto&, Responder<Add> responder) {
+      held = std::move(responder);
+      brief.close();
+    });
+    brief.executor().spin_for(patience);
+  }
+  ASSERT_TRUE(reply.wait(patience));
+  EXPECT_EQ(error_from([&] { return reply.get(); }), ErrorCode::ServerLost);
+  EXPECT_NO_THROW(held.value().send({}));
+}
+
 }  // namespace
 }  // namespace rozen::test

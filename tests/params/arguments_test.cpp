@@ -1,3 +1,8 @@
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
 #include "errors.hpp"
 #include "params/printing.hpp"
 #include "rozen/options.hpp"
@@ -68,6 +73,16 @@ TEST(Arguments, ThatAreWrongAreNamed) {
   for (const auto& [words, parts] : cases) {
     EXPECT_TRUE(fails(ErrorCode::InvalidArgument, parts, [&all = words] { parse(all); }));
   }
+}
+
+TEST(Arguments, TakeOtherLimitsForAFile) {
+  const std::string path = testing::TempDir() + "limits_" + std::to_string(getpid()) + ".yaml";
+  std::ofstream(path) << "/**: {ros__parameters: {gain: 1}}";
+  const Words words{"--ros-args", "--params-file", path.c_str()};
+  EXPECT_EQ(parse(words).arguments.parameters.size(), 1U);
+  EXPECT_TRUE(fails(ErrorCode::LimitExceeded, {path},
+                    [&] { Options::from_args(3, words.data(), {.bytes = 10}); }));
+  std::filesystem::remove(path);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <future>
 #include <limits>
+#include <thread>
 
 #include "errors.hpp"
 #include "params/printing.hpp"
