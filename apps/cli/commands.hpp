@@ -8,6 +8,7 @@ void declare_cdr(Command& root);
 void declare_demo(Command& root);
 void declare_gen(Command& root);
 void declare_interface(Command& root);
+void declare_mcp(Command& root);
 void declare_node(Command& root);
 void declare_router(Command& root);
 void declare_topic_echo(Command& topic);

@@ -17,5 +17,6 @@ int main(int argc, char** argv) {
     declare_interface(root);
     declare_gen(root);
     declare_cdr(root);
+    declare_mcp(root);
   }));
 }

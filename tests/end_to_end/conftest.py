@@ -1,9 +1,11 @@
 import contextlib
+import json
 
 import pytest
 
 import foreign
 from harness import ROZEN, Process, Router
+from mcp_client import Mcp
 from puppet import Puppet
 from service_puppet import ServicePuppet
 
@@ -50,3 +52,17 @@ def tool(keep, router):
     return lambda *arguments, **options: keep(
         Process(ROZEN, "--connect", router.endpoint, *arguments, **options)
     )
+
+
+@pytest.fixture
+def robot(keep):
+    """The endpoint of a served demo robot."""
+    demo = keep(Process(ROZEN, "demo", "--serve", "--port", 0, "--json"))
+    yield json.loads(demo.expect("listening")[0])["listening"][0]
+    demo.interrupt()
+
+
+@pytest.fixture
+def mcp(keep):
+    """Starts `rozen mcp` on an endpoint, such as `robot` or `router.endpoint`, with any flags."""
+    return lambda endpoint, *flags, **options: keep(Mcp(endpoint, *flags, **options))

@@ -37,14 +37,6 @@ DEMO_TOPICS = sorted(
 )
 
 
-@pytest.fixture
-def robot(keep):
-    """The endpoint of a served demo robot."""
-    demo = keep(Process(ROZEN, "demo", "--serve", "--port", 0, "--json"))
-    yield json.loads(demo.expect("listening")[0])["listening"][0]
-    demo.interrupt()
-
-
 def test_demo_shows_computed_messages_and_ends():
     shown = json_lines(run("demo", "--json").out)
     assert sorted({line["topic"] for line in shown}) == SHOWN_TOPICS
