@@ -104,6 +104,8 @@ class Session {
   void subscriber_left();
 
  private:
+  friend class PlainSession;
+
   std::shared_ptr<Connection> connection_;
 };
 

@@ -22,6 +22,21 @@ struct Attachment {
 /// Room for an attachment of any format.
 using AttachmentBuffer = std::array<std::uint8_t, 40>;
 
+/// What a key with a type tag says. Its text comes from the network.
+struct DataKey {
+  /// All that comes before the tag, such as `0/robot1/chatter`.
+  std::string path{};
+  /// Nothing if the path does not begin with a number.
+  std::optional<std::uint32_t> domain{};
+  std::string name{};
+  std::string type{};  ///< `pkg/msg/T`
+  /// Empty if the key ends with the tag.
+  std::string hash{};
+  /// For a Lyrical publisher's copy to one subscription, the key that it is a copy of.
+  std::string copy_of{};
+  friend bool operator==(const DataKey&, const DataKey&) = default;
+};
+
 /// How entities and messages are spelled on Zenoh. A context chooses one.
 class KeyFormat {
  public:
@@ -31,6 +46,8 @@ class KeyFormat {
   virtual std::string data_key(const Entity& endpoint) const = 0;
   /// Where a Lyrical publisher writes for its buffer group; nothing in a format without those.
   virtual std::optional<std::string> buffer_group_key(const Entity& endpoint) const = 0;
+  /// Reads a data key or a buffer key back; nothing if it names no type.
+  virtual std::optional<DataKey> parse_data_key(std::string_view key) const = 0;
 
   /// Matches every token of a domain.
   virtual std::string token_pattern(std::uint32_t domain) const = 0;
@@ -46,6 +63,9 @@ class KeyFormat {
 
 /// The format of `rmw_zenoh_cpp`.
 const KeyFormat& rmw_zenoh_format();
+
+/// Its `buffer_group_key`, from the data key.
+inline std::string group_key_of(const std::string& data_key) { return data_key + "/_buf_cpu"; }
 
 // rozen's own signals sit under a chunk of the data key that no wildcard matches, so other
 // implementations never see them.

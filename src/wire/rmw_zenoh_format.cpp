@@ -101,7 +101,24 @@ class RmwZenohFormat final : public KeyFormat {
   }
 
   std::optional<std::string> buffer_group_key(const Entity& endpoint) const override {
-    return data_key(endpoint) + "/_buf_cpu";
+    return group_key_of(data_key(endpoint));
+  }
+
+  std::optional<DataKey> parse_data_key(std::string_view key) const override {
+    const auto chunks = split(key, '/');
+    const auto tag = std::ranges::find_if(
+        chunks, [](std::string_view chunk) { return from_dds_type(chunk) != chunk; });
+    if (tag == chunks.end()) return std::nullopt;
+    const auto before = [&](auto chunk) {
+      return std::string(key.substr(0, chunk->data() - key.data() - 1));
+    };
+    DataKey parsed{.path = tag == chunks.begin() ? std::string(key) : before(tag),
+                   .domain = parse_integer<std::uint32_t>(chunks.front()),
+                   .type = from_dds_type(*tag)};
+    if (parsed.domain) parsed.name = parsed.path.substr(chunks.front().size());
+    if (chunks.end() - tag > 1) parsed.hash = tag[1];
+    if (chunks.end() - tag == 4 && tag[2] == "_buf") parsed.copy_of = before(tag + 2);
+    return parsed;
   }
 
   std::string token_pattern(std::uint32_t domain) const override {

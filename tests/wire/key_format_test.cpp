@@ -154,5 +154,23 @@ TEST(QosProfiles, AShortfallIsWhatThePublisherDoesNotOffer) {
       qos_shortfall({.lease = seconds(2)}, {.lease = seconds(1)}).starts_with("liveliness lease"));
 }
 
+TEST(KeyFormat, ReadsADataKeyBack) {
+  const std::string key = "7/arm/image/sensor_msgs::msg::dds_::Image_/RIHS01_ab";
+  DataKey expected{"7/arm/image", 7, "/arm/image", "sensor_msgs/msg/Image", "RIHS01_ab"};
+  EXPECT_EQ(format.parse_data_key(key), expected);
+  EXPECT_EQ(format.parse_data_key(key + "/_buf_cpu"), expected);
+  expected.copy_of = key;
+  EXPECT_EQ(format.parse_data_key(key + "/_buf/00ff"), expected);
+}
+
+TEST(KeyFormat, ReadsATypeTagInAnyKey) {
+  EXPECT_EQ(format.parse_data_key("robot/0/t/p::action::dds_::T_FeedbackMessage_"),
+            (DataKey{.path = "robot/0/t", .type = "p/action/T_FeedbackMessage"}));
+  EXPECT_EQ(format.parse_data_key("p::msg::dds_::T_"),
+            (DataKey{.path = "p::msg::dds_::T_", .type = "p/msg/T"}));
+  for (const char* key : {"", "demo/test", "0/t/p::msg::T/RIHS01_ab", "0/t/_buf/00ff"})
+    EXPECT_EQ(format.parse_data_key(key), std::nullopt) << key;
+}
+
 }  // namespace
 }  // namespace rozen::wire
