@@ -23,6 +23,7 @@ include(cmake/dependencies.cmake)
 include(cmake/rozen_generate.cmake)
 
 add_subdirectory(src)
+add_subdirectory(apps/picture)
 add_subdirectory(apps/mcp)
 add_subdirectory(apps/cli)
 add_subdirectory(examples)

@@ -7,6 +7,10 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg>=3)
+# Its package files ask for zlib's headers, which nothing here includes.
+find_path(png_include png.h REQUIRED)
+find_library(png_library png16 REQUIRED)
 pkg_check_modules(xxhash REQUIRED libxxhash)
 
 if(NOT ZENOHC_BUILD_WITH_UNSTABLE_API OR NOT ZENOHC_BUILD_WITH_SHARED_MEMORY)

@@ -4,12 +4,12 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/rozen)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(rozen PROPERTIES INSTALL_RPATH $ORIGIN/rozen)
-set_target_properties(rozen_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+set_target_properties(rozen_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/${bin_to_lib}/rozen")
 
 install(TARGETS rozen EXPORT rozen_targets RUNTIME_DEPENDENCY_SET carried)
-install(TARGETS rozen_cli EXPORT rozen_targets)
+install(TARGETS rozen_cli EXPORT rozen_targets RUNTIME_DEPENDENCY_SET carried)
 install(RUNTIME_DEPENDENCY_SET carried DESTINATION ${CMAKE_INSTALL_LIBDIR}/rozen
-  PRE_INCLUDE_REGEXES "^lib(zenohc|yaml-0|md)\\." PRE_EXCLUDE_REGEXES ".*")
+  PRE_INCLUDE_REGEXES "^lib(zenohc|yaml-0|md|turbojpeg|png16|z)\\." PRE_EXCLUDE_REGEXES ".*")
 install(DIRECTORY include/rozen ${PROJECT_BINARY_DIR}/generated/rozen TYPE INCLUDE)
 install(FILES LICENSE NOTICE TYPE DOC)
 

@@ -1,18 +1,210 @@
 #include "mcp/policy.hpp"
 
+#include <algorithm>
+#include <cmath>
+
+#include "rozen/dynamic_message.hpp"
 #include "support/report.hpp"
+#include "support/strings.hpp"
 #include "transport/address.hpp"
+#include "wire/names.hpp"
 
 namespace rozen::mcp {
+namespace {
 
-Policy::Policy(PolicyOptions options) : options_(std::move(options)) {}
+bool matches(std::string_view pattern, std::string_view name) {
+  // Which starts of the name the pattern so far can stand for.
+  std::vector<bool> reached(name.size() + 1);
+  reached[0] = true;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern[at] == '*') {
+      const bool crosses_parts = pattern.substr(at).starts_with("**");
+      for (std::size_t i = 0; i < name.size(); ++i)
+        reached[i + 1] = reached[i + 1] || (reached[i] && (crosses_parts || name[i] != '/'));
+    } else {
+      for (std::size_t i = name.size(); i != 0; --i)
+        reached[i] = reached[i - 1] && name[i - 1] == pattern[at];
+      reached[0] = false;
+    }
+  }
+  return reached.back();
+}
+
+std::string full_pattern(std::string_view flag, std::string_view text) try {
+  std::string plain(text);
+  std::ranges::replace(plain, '*', 'x');
+  if (plain.empty() || plain.find_first_of("~{") != std::string::npos)
+    throw Error(ErrorCode::InvalidArgument, "");
+  wire::expand_name(plain, "/", "");
+  return formatted("{}{}", text.starts_with('/') ? "" : "/", text);
+} catch (const Error&) {
+  fail(ErrorCode::InvalidArgument,
+       "{} takes one name or pattern, such as /cmd_vel, '/arm/*' or '/**', not '{}'", flag, text);
+}
+
+std::string without_indices(std::string_view path) {
+  std::string plain;
+  for (const std::string_view part : split(path, '[')) plain += part.substr(part.find(']') + 1);
+  return plain;
+}
+
+bool has_numbers(const Field& field) {
+  return field.nested ? std::ranges::any_of(field.nested->fields, has_numbers)
+                      : width_of(field.kind) != 0;
+}
+
+bool has_numbers_at(const Type& type, std::string_view path) {
+  const std::size_t dot = path.find('.');
+  const auto field = std::ranges::find(type.fields, path.substr(0, dot), &Field::name);
+  if (field == type.fields.end()) return false;
+  if (dot == std::string_view::npos) return has_numbers(*field);
+  return field->nested && has_numbers_at(*field->nested, path.substr(dot + 1));
+}
+
+}  // namespace
+
+Policy::Limit::Limit(std::string flag) : text(std::move(flag)) {
+  const auto refuse = [&] {
+    fail(ErrorCode::InvalidArgument,
+         "--limit takes NAME:FIELD=MIN..MAX or NAME:FIELD=MAX, such as "
+         "/cmd_vel:linear.x=-0.2..0.5, not '{}'",
+         text);
+  };
+  const auto number = [&](std::string_view digits) -> long double {
+    if (const auto whole = parse_integer<std::int64_t>(digits))
+      return static_cast<long double>(*whole);
+    double value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc() || end != digits.data() + digits.size() || std::isnan(value)) refuse();
+    return value;
+  };
+  const std::size_t colon = text.find(':');
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || colon == std::string::npos || equals < colon + 2) refuse();
+  pattern = full_pattern("--limit", std::string_view(text).substr(0, colon));
+  field = text.substr(colon + 1, equals - colon - 1);
+  if (field.find_first_of("[]") != std::string::npos)
+    fail(ErrorCode::InvalidArgument,
+         "--limit {} holds for every element of an array: leave the brackets out", text);
+  const std::string_view range = std::string_view(text).substr(equals + 1);
+  const std::size_t dots = range.find("..");
+  highest = number(dots == std::string_view::npos ? range : range.substr(dots + 2));
+  lowest = dots == std::string_view::npos ? -highest : number(range.substr(0, dots));
+  if (lowest > highest) refuse();
+}
+
+bool Policy::Limit::covers(std::string_view path) const {
+  return path == field || path.starts_with(field + '.');
+}
+
+void Policy::Limit::check(std::string_view path, const Literal& value) const {
+  std::visit(
+      [&]<class T>(const T& number) {
+        if constexpr (std::is_arithmetic_v<T>) {
+          const auto exact = static_cast<long double>(number);
+          if (exact >= lowest && exact <= highest) return;
+          fail(ErrorCode::Refused,
+               "nothing was sent: {} is {}, and the user started the server with --limit {}", path,
+               number, text);
+        }
+      },
+      value);
+}
+
+// Passing over it would leave a mistyped limit without effect.
+void Policy::Limit::refuse_unknown_field(std::string_view owner) const {
+  fail(ErrorCode::Refused,
+       "nothing was sent: {} has no number '{}' for --limit {} to bound. The user must correct "
+       "that flag",
+       owner, field, text);
+}
+
+Policy::Policy(PolicyOptions options) : options_(std::move(options)) {
+  if (options_.read_only && !options_.allow_write.empty())
+    fail(ErrorCode::InvalidArgument, "give --read-only or --allow-write, not both");
+  for (std::string& pattern : options_.allow_write)
+    pattern = full_pattern("--allow-write", pattern);
+  for (std::string& endpoint : options_.allow_connect)
+    endpoint = transport::normalize_endpoint(endpoint);
+  for (const std::string& text : options_.limits) {
+    const Limit& limit = limits_.emplace_back(text);
+    if (!options_.allow_write.empty() && limit.pattern.find('*') == std::string::npos &&
+        !allows(limit.pattern))
+      fail(ErrorCode::InvalidArgument,
+           "--limit {} names {}, which no --allow-write covers: is one of them mistyped?", text,
+           limit.pattern);
+  }
+}
+
+bool Policy::lists(const std::string& endpoint) const {
+  return std::ranges::count(options_.allow_connect, endpoint) != 0;
+}
 
 void Policy::check_connect(const std::string& endpoint) const {
-  if (options_.allow_connect.empty()) return;
-  for (const std::string& allowed : options_.allow_connect) {
-    if (transport::normalize_endpoint(allowed) == endpoint) return;
-  }
+  if (options_.allow_connect.empty() || lists(endpoint)) return;
   fail(ErrorCode::Refused, "the server was not started with --allow-connect {}", endpoint);
+}
+
+bool Policy::allows(const std::string& name) const {
+  return std::ranges::any_of(options_.allow_write,
+                             [&](const std::string& pattern) { return matches(pattern, name); });
+}
+
+void Policy::check_write(const std::string& name) const {
+  if (allows(name)) return;
+  fail(ErrorCode::Refused,
+       "nothing was sent: this could move the robot, so the user must start the server with "
+       "--allow-write {}{}",
+       name, options_.read_only ? ", and without --read-only" : "");
+}
+
+void Policy::check_limits(const std::string& name, const TypePtr& type,
+                          const Payload& message) const {
+  for (const Limit& limit : limits_) {
+    if (!matches(limit.pattern, name)) continue;
+    if (!has_numbers_at(*type, limit.field)) limit.refuse_unknown_field(type->name);
+    // So that a bound such as 0.1 admits the float32 nearest to it.
+    Limit narrow = limit;
+    narrow.lowest = static_cast<float>(limit.lowest);
+    narrow.highest = static_cast<float>(limit.highest);
+    DynamicMessage(type, message)
+        .for_each([&](std::string_view path, const Field& field, const Literal& value) {
+          if (limit.covers(without_indices(path)))
+            (field.kind == Kind::Float32 ? narrow : limit).check(path, value);
+        });
+  }
+}
+
+void Policy::check_limits(const std::string& service, const std::vector<Parameter>& parameters,
+                          const std::vector<std::string>& declared) const {
+  for (const Limit& limit : limits_) {
+    if (!matches(limit.pattern, service)) continue;
+    if (std::ranges::none_of(declared, [&](const std::string& name) { return limit.covers(name); }))
+      limit.refuse_unknown_field(service);
+    for (const Parameter& parameter : parameters) {
+      if (!limit.covers(parameter.name)) continue;
+      std::visit(
+          [&]<class T>(const T& value) {
+            if constexpr (std::is_arithmetic_v<T>) {
+              limit.check(parameter.name, value);
+            } else if constexpr (requires { Literal(value[0] * 1.0); } &&
+                                 !std::is_same_v<T, std::string>) {
+              for (const auto number : value)
+                limit.check(parameter.name, static_cast<double>(number));
+            } else {
+              fail(ErrorCode::Refused, "nothing was sent: {} must be a number for --limit {}",
+                   parameter.name, limit.text);
+            }
+          },
+          parameter.value.variant());
+    }
+  }
+}
+
+void log_write(std::string_view what) {
+  constexpr std::string_view logger = "rozen.write";
+  set_log_level(logger, LogLevel::Info);
+  log(LogLevel::Info, what, logger);
 }
 
 }  // namespace rozen::mcp

@@ -35,6 +35,7 @@ class Inspector {
   explicit Inspector(const Options& options) : Inspector(std::make_shared<Link>(options)) {}
 
   Link& link() const { return *link_; }
+  const std::shared_ptr<Link>& shared_link() const { return link_; }
   Graph graph() const { return link_->graph(); }
   const Limits& limits() const { return link_->options.limits; }
   /// A hidden node, which joins the graph only when a tool needs endpoints.

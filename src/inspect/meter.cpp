@@ -38,7 +38,10 @@ void Meter::record(const Sample& sample, const TextCodec* codec) {
   }
   const bool has_stamp = codec != nullptr && node::starts_with_stamp(codec->type().get());
   const auto stamp = has_stamp ? std::optional(node::leading_stamp(sample)) : std::nullopt;
-  if (entries_.size() == window_) entries_.pop_front();
+  if (entries_.size() == window_) {
+    entries_.pop_front();
+    has_slid_ = true;
+  }
   entries_.push_back(
       {info.receive_time, info.source_time, stamp, sample.size, counts_.dropped, counts_.lost});
 }
@@ -67,8 +70,11 @@ Measurement Meter::measure() const {
 
   const Entry& first = entries_.front();
   const Entry& last = entries_.back();
-  result.lost = last.lost - first.lost;
-  const auto arrived = static_cast<double>(periods.size() + last.skipped - first.skipped);
+  // The counts in an entry may be ahead of it, by what was waiting in the queue.
+  const SubscriptionStatistics now = tap_.statistics();
+  result.lost = now.lost - (has_slid_ ? first.lost : 0);
+  const auto arrived =
+      static_cast<double>(periods.size() + now.dropped - (has_slid_ ? first.skipped : 0));
   if (last.received > first.received) {
     result.received_rate = arrived / to_seconds(last.received - first.received);
     result.bytes_per_second = *result.received_rate * result.size->mean;

@@ -62,6 +62,7 @@ class Meter {
 
   const std::size_t window_;
   std::deque<Entry> entries_;
+  bool has_slid_ = false;
   SubscriptionStatistics counts_;
   Time counted_{};
   Tap tap_;

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(rozen_picture STATIC ${sources})
+target_include_directories(rozen_picture PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rozen_picture PRIVATE rozen fmt::fmt-header-only PkgConfig::turbojpeg ${png_library})
+target_include_directories(rozen_picture SYSTEM PRIVATE ${png_include})
