@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "endpoint/context_core.hpp"
 #include "endpoint/settings.hpp"
+#include "inspect/key_access.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "transport/address.hpp"
@@ -30,6 +32,15 @@ bool is_broken(const FutureLink& link) {
   return is_ready(link) && (opened(link) == nullptr || !opened(link)->connected());
 }
 
+/// A frozen router still counts as linked, and one that has just come back has yet to send its
+/// graph. Either would pass for a quiet network. It answers in order, so one round trip tells.
+void await_router(const inspect::Link& link) {
+  if (link.shared().session.await_tokens("@rozen/nothing", inspect::router_timeout)) return;
+  if (!link.connected()) fail(ErrorCode::NoRouter, "the Zenoh router has just gone away");
+  fail(ErrorCode::NoRouter, "the Zenoh router did not answer within {} s",
+       inspect::router_timeout.count());
+}
+
 }  // namespace
 
 LinkPool::LinkPool(Options options, const Policy& policy, std::size_t most_links)
@@ -54,6 +65,7 @@ Options LinkPool::options_for(std::string_view connect, std::optional<std::uint3
 
 LinkPool::LinkPtr LinkPool::get(const Options& options, const std::atomic<bool>& is_cancelled) {
   const auto slot = slot_for(options);
+  if (const auto* kept = opened(slot->link)) await_router(*kept);
   while (!is_ready(slot->link, 20ms)) {
     if (is_cancelled) fail(ErrorCode::Closed, "the call was cancelled");
   }

@@ -74,10 +74,13 @@ void RunningCalls::cancel(const Json& id) {
   if (const auto entry = awaited_.extract(to_text(id))) entry.mapped()->cancel();
 }
 
-bool RunningCalls::finish() {
+bool RunningCalls::finish(std::span<const Tool> tools) {
   {
     const std::lock_guard lock(mutex_);
     for (const auto& [id, call] : awaited_) call->cancel();
+  }
+  for (const Tool& tool : tools) {
+    if (tool.at_exit) errands_.run(tool.at_exit);
   }
   const bool have_ended = errands_.wait(wind_up_time);
   return links_.close(closing_time) && have_ended;

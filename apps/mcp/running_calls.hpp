@@ -22,7 +22,7 @@ class RunningCalls {
              const Send& send);
   void cancel(const Json& id);
   /// Cancels them all, lets them wind up, and closes the links. False if a thread is still busy.
-  bool finish();
+  bool finish(std::span<const Tool> tools);
 
  private:
   Call::Progress reporter(const Json& token, const Answer& answer);

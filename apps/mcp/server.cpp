@@ -55,10 +55,10 @@ class Server {
       }
     } catch (const std::exception& error) {
       log(LogLevel::Error, error.what());
-      calls_.finish();
+      calls_.finish(tools_);
       std::_Exit(EXIT_FAILURE);
     }
-    if (!calls_.finish()) std::_Exit(EXIT_SUCCESS);
+    if (!calls_.finish(tools_)) std::_Exit(EXIT_SUCCESS);
   }
 
  private:

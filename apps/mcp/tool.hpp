@@ -97,6 +97,8 @@ struct Tool {
   std::vector<Argument> arguments{};
   /// What it throws becomes a tool error, whose text should let an agent correct itself.
   std::function<Result(Call&)> run;
+  /// Runs as the server ends, while calls wind up and links are still open. It has two seconds.
+  std::function<void()> at_exit{};
 };
 
 std::vector<Tool> zenoh_tools();
