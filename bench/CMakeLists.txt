@@ -9,6 +9,7 @@ endfunction()
 
 rozen_benchmark(baseline_node zenohc::lib)
 rozen_benchmark(bulk rozen)
+rozen_benchmark(client_open zenohc::lib)
 rozen_benchmark(json rozen)
 rozen_generate(peer_types FOLDERS ../peers/interfaces DISTRO jazzy)
 rozen_benchmark(rozen_node peer_types)

@@ -50,8 +50,9 @@ def running(command: list[str], environment: Mapping[str, str]) -> Iterator[subp
 
 
 @contextmanager
-def router() -> Iterator[str]:
-    command = [str(BUILD / "bin" / "rozen"), "router", "--listen", "tcp/127.0.0.1:0", "--json"]
+def listening(*arguments: str) -> Iterator[str]:
+    """The endpoint of a `rozen` command that runs a router."""
+    command = [str(BUILD / "bin" / "rozen"), *arguments, "--json"]
     with running(command, own_environment()) as process:
         if process.stdout is None or not (line := process.stdout.readline()):
             raise PeerError("the router did not start")
@@ -98,7 +99,7 @@ def contests(
 ) -> Iterator[Callable[..., Contest]]:
     """Makes contests that share a router."""
     seconds = 0.2 if settings.quick else 1.0
-    with router() as endpoint:
+    with listening("router", "--listen", "tcp/127.0.0.1:0") as endpoint:
 
         def entry(stack: Stack, message: Mapping[str, object], figures: tuple[str, ...]) -> Entry:
             def turn() -> Figures:
