@@ -18,7 +18,6 @@ using inspect::Hazard;
 using inspect::Inspector;
 using transport::KeyedSample;
 
-constexpr std::string_view put_logger = "rozen.mcp.put";
 constexpr std::size_t most_parameter_bytes = 4096;
 constexpr std::size_t smallest_record_bytes = 48;
 
@@ -139,12 +138,8 @@ Result put(Call& call) {
 
   const std::string endpoint = endpoint_of(call);
   Json result{{"ok", true}, {"key", key}, {"bytes", value.size()}, {"endpoint", endpoint}};
-  // Whatever the level of other logs.
-  set_log_level(put_logger, LogLevel::Info);
-  log(LogLevel::Info,
-      formatted("zenoh_put {} at {}: {} bytes, {}", key, endpoint, value.size(),
-                excerpt(call.argument("value"))),
-      put_logger);
+  log_write(formatted("zenoh_put {} at {}: {} bytes, {}", key, endpoint, value.size(),
+                      excerpt(call.argument("value"))));
   auto sent = inspect::plain_session(inspector).put(key, std::move(value));
   const auto has_left = [&] { return inspect::is_ready(sent); };
   if (!inspect::poll_until(inspector, has_left, inspect::router_timeout)) {

@@ -24,6 +24,8 @@ struct SubscriptionOptions {
   bool ignore_local = false;
   /// Log each publisher whose type or QoS does not fit. `on_event` hears of them either way.
   bool warn_of_mismatches = true;
+  /// With false, a message is delivered however long it has outlived a lifespan.
+  bool obey_lifespan = true;
   /// With this many bytes waiting to be read, keep-all asks its publishers to wait, and keep-last
   /// drops the oldest. By default 32 MiB for the first, and no bound but the depth for the second.
   std::optional<std::size_t> queue_bytes{};

@@ -91,6 +91,7 @@ void RequestQueue::push(transport::Incoming&& incoming, std::unique_ptr<transpor
     return query->refuse(reason);
   }
   Sample sample = sample_of(std::move(incoming), format_);
+  query->client = sample.info.publisher;
   Lock lock(mutex_);
   if (closed_) return;
   ++statistics_.received;

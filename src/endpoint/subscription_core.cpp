@@ -27,6 +27,7 @@ SubscriptionCore::SubscriptionCore(const EndpointRequest& request, bool has_call
     : TopicEndpoint(request, EntityKind::Subscription, options.qos, std::move(options.on_event),
                     options.warn_of_mismatches),
       ignore_local_(options.ignore_local),
+      obey_lifespan_(options.obey_lifespan),
       callback_task_(has_callback ? std::make_shared<Task>(request.group) : nullptr),
       inbox_(std::make_shared<Inbox>(
           Inbox::Settings{entity_.name, entity_.qos,
@@ -153,7 +154,7 @@ bool SubscriptionCore::prepare(Sample& sample, std::shared_ptr<void>& storage) t
 }
 
 bool SubscriptionCore::has_expired(const MessageInfo& info) {
-  if (!any_lifespan_.load(std::memory_order_relaxed)) return false;
+  if (!any_lifespan_.load(std::memory_order_relaxed) || !obey_lifespan_) return false;
   Duration lifespan = entity_.qos.lifespan;
   const std::lock_guard lock(lifespans_mutex_);
   if (const auto found = lifespans_.find(info.publisher); found != lifespans_.end()) {

@@ -51,6 +51,7 @@ class SubscriptionCore final : public TopicEndpoint,
   void on_fullness_changed() override;
 
   const bool ignore_local_;
+  const bool obey_lifespan_;
   const std::shared_ptr<Task> callback_task_;
   const std::shared_ptr<Inbox> inbox_;
   const std::shared_ptr<LocalTopic> local_;

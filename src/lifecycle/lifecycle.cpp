@@ -66,7 +66,10 @@ class Machine {
     return result == TransitionResult::Success;
   }
 
-  void close() { events_.close(); }
+  void close() {
+    *is_publishing = false;
+    events_.close();
+  }
 
   const Logger logger;
   std::atomic<LifecycleState> state{LifecycleState::Unconfigured};

@@ -48,8 +48,9 @@ constexpr std::array defaults{
     // Zenoh's 1 to 4 s keep a robot blind for that long after its router restarts.
     Setting{"connect/retry",
             "{period_init_ms: 100, period_max_ms: 500, period_increase_factor: 2}"},
-    // With two batches in the lane of large messages, its threads take turns for every 48 KiB.
+    // With two batches in a lane that has large messages, its threads take turns for every 48 KiB.
     Setting{"transport/link/tx/queue/size/data_low", "16"},
+    Setting{"transport/link/tx/queue/size/data", "16"},
     // With Zenoh's 1 ms and 50 ms, a burst loses messages on a healthy link.
     Setting{"transport/link/tx/queue/congestion_control/drop",
             "{wait_before_drop: 50000, max_wait_before_drop_fragments: 500000}"},

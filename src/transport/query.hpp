@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "rozen/entity.hpp"
 #include "transport/session.hpp"
 
 namespace rozen::transport {
@@ -22,6 +23,9 @@ class Query {
   virtual ~Query() = default;
   virtual void reply(const Payload& payload, Bytes attachment) = 0;
   virtual void refuse(std::string_view reason) = 0;
+
+  /// For whoever reads the attachment to set: one client's replies do not wait for another's.
+  Gid client{};
 };
 
 /// Hears how a request fares, on Zenoh's threads.

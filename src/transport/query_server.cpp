@@ -1,8 +1,9 @@
-#include <future>
+
 
 #include "support/clock.hpp"
 #include "transport/bytes.hpp"
 #include "transport/queries.hpp"
+#include "transport/reply_lanes.hpp"
 
 namespace rozen::transport {
 namespace {
@@ -32,8 +33,8 @@ OwnedQuery take_bare(z_loaned_query_t* query) {
 
 class RemoteQuery final : public Query {
  public:
-  RemoteQuery(OwnedQuery query, std::shared_ptr<const Key> key, Errands errands)
-      : query_(std::move(query)), key_(std::move(key)), errands_(std::move(errands)) {}
+  RemoteQuery(OwnedQuery query, std::shared_ptr<const Key> key, std::shared_ptr<ReplyLanes> lanes)
+      : query_(std::move(query)), key_(std::move(key)), lanes_(std::move(lanes)) {}
   ~RemoteQuery() override {
     // Ending it is a send too.
     if (query_ && !is_safe(0)) finish_aside([](const OwnedQuery&) {});
@@ -59,24 +60,17 @@ class RemoteQuery final : public Query {
 
  private:
   bool is_safe(std::size_t bytes) const {
-    return is_safe_to_send(bytes, SteadyClock::now() - arrival_);
+    return is_safe_to_send(bytes, SteadyClock::now() - arrival_) && !lanes_->is_busy(client);
   }
 
   void finish_aside(std::function<void(const OwnedQuery&)> send) {
-    const auto sent = std::make_shared<std::promise<void>>();
-    const std::future<void> is_sent = sent->get_future();
-    errands_.run(
-        [query = std::make_shared<OwnedQuery>(std::move(query_)), send = std::move(send), sent] {
-          send(*query);
-          sent->set_value();
-        });
-    // On a healthy link, what is published next then comes after it.
-    is_sent.wait_for(std::chrono::milliseconds(50));
+    lanes_->send(client, [query = std::make_shared<OwnedQuery>(std::move(query_)),
+                          send = std::move(send)] { send(*query); });
   }
 
   OwnedQuery query_;
   const std::shared_ptr<const Key> key_;
-  Errands errands_;
+  const std::shared_ptr<ReplyLanes> lanes_;
   const SteadyTime arrival_ = SteadyClock::now();
 };
 
@@ -85,13 +79,13 @@ class RemoteQuery final : public Query {
 Owned<z_owned_queryable_t> declare_server(const z_loaned_session_t* session, const Key& key,
                                           const Errands& errands, QueryHandler handler) {
   auto closure = make_closure<z_owned_closure_query_t, z_loaned_query_t*>(
-      [key = std::make_shared<const Key>(key.text()), errands,
+      [key = std::make_shared<const Key>(key.text()), lanes = std::make_shared<ReplyLanes>(errands),
        handler = std::move(handler)](z_loaned_query_t* query) {
         // Someone who looks around with a wildcard has not called this service.
         if (!z_keyexpr_equals(z_query_keyexpr(query), key->loan())) return;
         AttachmentCopy attachment;
         Incoming request = take_in(z_query_payload(query), z_query_attachment(query), attachment);
-        handler(std::move(request), std::make_unique<RemoteQuery>(take_bare(query), key, errands));
+        handler(std::move(request), std::make_unique<RemoteQuery>(take_bare(query), key, lanes));
       });
   z_queryable_options_t settings{.complete = true, .allowed_origin = Z_LOCALITY_REMOTE};
   Owned<z_owned_queryable_t> queryable;
