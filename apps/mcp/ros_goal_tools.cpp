@@ -183,7 +183,8 @@ void add_goal_tools(Tools& tools, const Shelf& shelf) {
                          .required(),
                      wait,
                      Argument("type", Argument::String, "Needed only if the graph does not tell")},
-       .run = [goals, shelf](Call& call) { return send_goal(call, *goals, *shelf); }});
+       .run = [goals, shelf](Call& call) { return send_goal(call, *goals, *shelf); },
+       .at_exit = [goals] { goals->close(); }});
   tools.push_back(
       {.name = "ros_follow_goal",
        .title = "Follow a goal",

@@ -52,8 +52,10 @@ void check_write(const Call& call, const std::string& name) {
   // Leave to move one robot, perhaps a simulated one, is not leave to move any that a call can
   // name.
   const auto is_listed = [&](const std::string& endpoint) { return call.policy().lists(endpoint); };
-  if (call.has("domain") ||
-      (call.has("connect") && !std::ranges::all_of(call.options().connect, is_listed))) {
+  const Options wanted = call.options();
+  const Options own = call.server_options();
+  if (wanted.domain != own.domain ||
+      (wanted.connect != own.connect && !std::ranges::all_of(wanted.connect, is_listed))) {
     fail(ErrorCode::Refused,
          "nothing was sent: --allow-write holds only in the server's own domain, on its own router "
          "or one that --allow-connect names");

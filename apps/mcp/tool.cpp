@@ -21,6 +21,8 @@ Options Call::options() const {
                             find<std::uint32_t>("domain"));
 }
 
+Options Call::server_options() const { return links_.options_for("", std::nullopt); }
+
 inspect::Inspector& Call::inspector() {
   if (inspector_) return *inspector_;
   auto link = links_.get(options(), is_cancelled_);

@@ -47,6 +47,7 @@ class Call {
 
   /// The server's options, with the call's `connect` and `domain`. Contacts nothing.
   Options options() const;
+  Options server_options() const;
   /// The call's own, on a shared link. The first use connects, and may throw.
   inspect::Inspector& inspector();
   const Policy& policy() const { return policy_; }

@@ -82,7 +82,6 @@ void listen(Call& call, inspect::KeyTap& tap, const std::function<bool()>& done)
 
 Result info(Call& call) {
   Inspector& inspector = call.inspector();
-  check_router(inspector);
   Samples routers(call, 100, Samples::Surplus::Count, Samples::Repeats::Replace);
   // Only their keys are wanted.
   const auto handler = [add = routers.handler()](KeyedSample&& reply) {

@@ -1,5 +1,6 @@
 """Services with an implementation that is not ours at the other end, faults included."""
 
+import os
 import time
 
 import pytest
@@ -203,6 +204,19 @@ def test_a_call_to_a_frozen_server_times_out(keep, router, service_puppet, mode,
         for call in [ours.call(2, b, size=size, timeout=0.3) for b in range(2)]:
             assert "/add" in call.error("Timeout")
     assert ours.call(4, 5).value() == 9
+
+
+def test_a_frozen_client_takes_one_thread_and_gets_its_replies_later(service_puppet, stranger):
+    server = service_puppet().serve()
+    frozen = service_puppet().client()
+    calls = [frozen.call(0, b) for b in range(100)]
+    assert frozen.call(1, 1).value() == 2
+    with frozen.frozen():
+        for b in range(100):
+            server.reply(b, sum=b, size=1 << 20)
+        assert len(os.listdir(f"/proc/{server.popen.pid}/task")) < 30
+        assert stranger.client("/add", ADD).call(REQUEST) == {"sum": 5}
+    assert [call.value() for call in calls] == list(range(100))
 
 
 def test_humble_keys_each_way(keep, router, service_puppet):

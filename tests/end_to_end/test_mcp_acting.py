@@ -175,7 +175,7 @@ def test_no_tool_is_a_way_around_a_limit(demo):
     assert mcp.call("ros_follow_goal", action="/drive") == {"goals": []}
 
 
-def test_leave_to_write_does_not_reach_another_robot(keep, base):
+def test_leave_to_write_does_not_reach_another_robot(keep, router, base):
     other = keep(Router())
     heard = keep(foreign.Node(other.endpoint)).subscribe("/cmd_vel", TWIST)
     mcp = base(*EVERYTHING)
@@ -183,6 +183,7 @@ def test_leave_to_write_does_not_reach_another_robot(keep, base):
         "ros_publish", **forward(1, connect=other.endpoint, type=TWIST)
     )
     assert "own domain" in mcp.error("ros_publish", **forward(1, domain=1))
+    assert mcp.call("ros_publish", **forward(1, domain=0, connect=router.endpoint))["sent"] == 1
     base(*EVERYTHING, "--allow-connect", other.endpoint).call(
         "ros_publish", **forward(2, connect=other.endpoint, type=TWIST)
     )
@@ -250,7 +251,7 @@ def test_a_goal_is_sent_followed_and_canceled(demo):
     assert "32 hex digits" in mcp.error("ros_cancel_goal", action="/drive", goal_id="")
 
 
-@pytest.mark.parametrize("end", ["cancel"])
+@pytest.mark.parametrize("end", ["cancel", "exit"])
 def test_a_goal_that_nobody_could_cancel_any_more_is_canceled(demo, end):
     mcp, onlooker = demo("--allow-write", "/drive"), demo()
     call = mcp.start(

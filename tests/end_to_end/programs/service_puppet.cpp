@@ -58,7 +58,11 @@ class Services {
   /// False until the request with that `b` is held. Without a `sum` it is dropped.
   Json reply(const Json& command) {
     auto held = held_.extract(command["b"].get<std::int64_t>());
-    if (held && command.contains("sum")) held.mapped().send({command["sum"]});
+    if (held && command.contains("sum")) {
+      std::vector<std::uint8_t> padded = rozen::encode(AddTwoInts::Response{command["sum"]});
+      padded.resize(command.value("size", padded.size()));
+      held.mapped().RawResponder::send(std::move(padded));
+    }
     return !held.empty();
   }
 
