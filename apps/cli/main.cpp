@@ -14,6 +14,11 @@ int main(int argc, char** argv) {
     declare_topic_echo(topic);
     declare_topic_pub(topic);
     declare_node(root);
+    declare_service(root);
+    declare_action(root);
+    declare_param(root);
+    declare_lifecycle(root);
+    declare_log(root);
     declare_interface(root);
     declare_gen(root);
     declare_cdr(root);

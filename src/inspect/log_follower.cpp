@@ -16,8 +16,7 @@ Tap::Callback filtered(const LogFilter& filter, std::function<void(const LogEntr
   return [prefixes, least = filter.least, callback = std::move(callback)](const Sample& sample,
                                                                           const TextCodec*) {
     Log entry = decode<Log>(sample.payload);
-    const auto level =
-        static_cast<LogLevel>(std::clamp<int>(entry.level / 10 * 10, Log::DEBUG, Log::FATAL));
+    const LogLevel level = level_of(entry.level);
     const auto covers = [name = entry.name + '.'](const std::string& prefix) {
       return name.starts_with(prefix);
     };
@@ -28,6 +27,10 @@ Tap::Callback filtered(const LogFilter& filter, std::function<void(const LogEntr
 }
 
 }  // namespace
+
+LogLevel level_of(std::uint32_t number) {
+  return static_cast<LogLevel>(std::clamp<std::uint32_t>(number / 10 * 10, Log::DEBUG, Log::FATAL));
+}
 
 std::string logger_of(std::string_view node) {
   std::string logger(node.substr(node.starts_with('/') ? 1 : 0));

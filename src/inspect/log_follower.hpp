@@ -24,6 +24,9 @@ struct LogFilter {
   LogLevel least = LogLevel::Debug;
 };
 
+/// The level that a number from the network falls in.
+LogLevel level_of(std::uint32_t number);
+
 /// The logger of a node; a logger's name stays as it is.
 std::string logger_of(std::string_view node);
 

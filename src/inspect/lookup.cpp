@@ -42,14 +42,6 @@ std::vector<Use> uses_of(const std::vector<Entity>& all, EntityKind kind, bool i
   return uses;
 }
 
-/// `pkg/T` means a message, unless it is known to be something else.
-std::string in_full(std::string_view type, NameKind kind) {
-  std::string full(type);
-  if (kind != NameKind::Topic && std::ranges::count(type, '/') == 1)
-    full.insert(full.find('/'), kind == NameKind::Service ? "/srv" : "/action");
-  return canonical_type_name(full);
-}
-
 }  // namespace
 
 std::string_view to_string(NameKind kind) {
@@ -90,6 +82,17 @@ std::string require(const Inspector& inspector, NameKind kind, std::string_view 
        nearest(full, known));
 }
 
+bool wait_for(Inspector& inspector, NameKind kind, std::string_view name, Duration timeout) {
+  const std::string full = Inspector::resolve(name);
+  const auto is_there = [&] {
+    return kind == NameKind::Node ? std::ranges::count(names_of(inspector, kind, true), full) != 0
+                                  : !endpoints(inspector, kind, full, true).empty();
+  };
+  if (is_there()) return true;
+  const Timer look_again = inspector.node().timer(std::chrono::milliseconds(20), [] {});
+  return inspector.spin_until(is_there, timeout);
+}
+
 NodeDetails node_details(const Inspector& inspector, std::string_view name, bool include_hidden) {
   NodeDetails node{require(inspector, NameKind::Node, name)};
   node.count = std::ranges::count(inspector.nodes(true), node.name, &Entity::node);
@@ -126,6 +129,13 @@ std::vector<std::string> managed_nodes(const Inspector& inspector, bool include_
   return names;
 }
 
+std::string full_type_name(std::string_view type, NameKind kind) {
+  std::string full(type);
+  if (kind != NameKind::Topic && std::ranges::count(type, '/') == 1)
+    full.insert(full.find('/'), kind == NameKind::Service ? "/srv" : "/action");
+  return canonical_type_name(full);
+}
+
 bool names_type(std::string_view text, std::string_view type) {
   const std::size_t first = type.find('/');
   return text == type ||
@@ -136,7 +146,7 @@ bool names_type(std::string_view text, std::string_view type) {
 EndpointType type_for(Inspector& inspector, NameKind kind, std::string_view name,
                       std::string_view type) {
   const std::string full = type.empty() ? require(inspector, kind, name) : Inspector::resolve(name);
-  const std::string wanted = type.empty() ? "" : in_full(type, kind);
+  const std::string wanted = type.empty() ? "" : full_type_name(type, kind);
   auto ends = endpoints(inspector, kind, full, true);
   if (kind == NameKind::Topic || ends.empty())
     std::ranges::move(endpoints(inspector, kind, full, false), std::back_inserter(ends));

@@ -42,6 +42,10 @@ std::vector<std::string> names_of(const Inspector& inspector, NameKind kind, boo
 /// Returns the full name, if something of that kind has it.
 std::string require(const Inspector& inspector, NameKind kind, std::string_view name);
 
+/// Waits until the node is there, or the service or action has a server. False on timeout, or if
+/// the inspector is interrupted.
+bool wait_for(Inspector& inspector, NameKind kind, std::string_view name, Duration timeout);
+
 NodeDetails node_details(const Inspector& inspector, std::string_view name, bool include_hidden);
 /// Not of a node.
 Ends ends_of(const Inspector& inspector, NameKind kind, std::string_view name);
@@ -49,6 +53,8 @@ Ends ends_of(const Inspector& inspector, NameKind kind, std::string_view name);
 /// The nodes that have a lifecycle.
 std::vector<std::string> managed_nodes(const Inspector& inspector, bool include_hidden);
 
+/// `pkg/srv/T` for a service's `pkg/T`, and so on. Throws `InvalidArgument`.
+std::string full_type_name(std::string_view type, NameKind kind);
 /// Whether `text` names `type`, perhaps without its `msg`, `srv` or `action`.
 bool names_type(std::string_view text, std::string_view type);
 

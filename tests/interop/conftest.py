@@ -13,7 +13,9 @@ from peers.nodes import Stack, own_environment, zenoh_override
 PEERS = ["hiroz", "rclcpp"] if ros_distro() else ["hiroz"]
 ROUTERS = ["rozen-router", "rmw_zenohd"] if ros_distro() else ["rozen-router"]
 
-collect_ignore_glob = [] if ros_distro() else ["test_buffer_group.py", "test_rclcpp_*.py"]
+collect_ignore_glob = (
+    [] if ros_distro() else ["test_buffer_group.py", "test_rclcpp_*.py", "test_tool_verbs.py"]
+)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "inspect/inspector.hpp"
+
+namespace rozen::cli {
+
+/// The arguments of all verbs of `param`.
+struct ParamArguments {
+  std::string node;
+  std::string parameter;
+  std::vector<std::string> parameters;
+  std::string value;
+  std::string file;
+  std::string filter;
+  std::vector<std::string> prefixes;
+  std::optional<double> timeout;
+  bool hidden = false;
+  bool types = false;
+  bool hide_type = false;
+  bool no_wildcard = false;
+  bool partial = false;
+};
+
+/// A connection to the parameters of the node that the arguments name.
+struct NodeParameters {
+  NodeParameters(const ParamArguments& arguments, const Common& common);
+
+  inspect::Inspector inspector;
+  const std::string node;
+  const ParameterClient client;
+};
+
+/// Calls `read`, for which a name that the node lacks is a failure and not wrong usage.
+auto of_declared(auto read) try { return read(); } catch (const Error& error) {
+  if (error.code() != ErrorCode::InvalidArgument) throw;
+  throw Error(ErrorCode::NotFound, error.what());
+}
+
+Exit list_parameters(const ParamArguments& arguments, const Common& common);
+Exit get_parameter(const ParamArguments& arguments, const Common& common);
+Exit describe_parameters(const ParamArguments& arguments, const Common& common);
+Exit dump_node(const ParamArguments& arguments, const Common& common);
+
+}  // namespace rozen::cli
