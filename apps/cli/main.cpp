@@ -19,6 +19,8 @@ int main(int argc, char** argv) {
     declare_param(root);
     declare_lifecycle(root);
     declare_log(root);
+    declare_graph(root);
+    declare_top(root);
     declare_interface(root);
     declare_gen(root);
     declare_cdr(root);

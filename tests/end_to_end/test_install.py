@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from harness import BUILD, ROOT, Process, clean_environment
+from terminal import Terminal
 
 
 def output_of(*command, **variables):
@@ -48,3 +49,12 @@ def test_programs_built_against_it_talk(keep, router, prefix, tmp_path):
         output_of(prefix / "bin" / "rozen", "topic", "list", "--connect", router.endpoint)
         == "/chatter\n"
     )
+
+
+def test_top_runs_from_it_and_the_library_needs_no_ftxui(keep, router, prefix):
+    assert "ftxui" not in output_of("ldd", next(prefix.glob("lib*/librozen.so")))
+    program = prefix / "bin" / "rozen"
+    screen = Terminal(
+        "top", "--connect", router.endpoint, program=program, env={"LD_LIBRARY_PATH": ""}
+    )
+    keep(screen).expect("No topics")
