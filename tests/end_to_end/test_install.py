@@ -47,7 +47,7 @@ def test_programs_built_against_it_talk(keep, router, prefix, tmp_path):
     keep(Process(examples / "listener", "--connect", router.endpoint)).expect("I heard")
     assert (
         output_of(prefix / "bin" / "rozen", "topic", "list", "--connect", router.endpoint)
-        == "/chatter\n"
+        == "/chatter\n/parameter_events\n/rosout\n"
     )
 
 
