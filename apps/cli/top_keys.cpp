@@ -44,8 +44,10 @@ void View::move(const Event& key) {
     if (key == Event::ArrowDown || key == Event::j) row += 1;
     if (key == Event::PageUp) row -= window.height;
     if (key == Event::PageDown) row += window.height;
-    if (key == Event::Home || key == Event::g) row = 0;
-    if (key == Event::End || key == Event::G) row = static_cast<int>(last);
+    // tmux and the Linux console spell these two otherwise than FTXUI expects.
+    if (key == Event::Home || key == Event::g || key.input() == "\x1b[1~") row = 0;
+    if (key == Event::End || key == Event::G || key.input() == "\x1b[4~")
+      row = static_cast<int>(last);
     return std::clamp(row, 0, static_cast<int>(last));
   };
   if (focus_ == Pane::Message) {

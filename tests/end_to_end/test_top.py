@@ -183,6 +183,9 @@ def test_only_what_is_in_sight_is_heard(top, router, stranger):
     screen.press(END)
     screen.expect("Topics 40/40", without="/t00")
     wait_until(heard_is_shown)
+    for key_in_tmux, row in (("\x1b[1~", 1), ("\x1b[4~", 40)):
+        screen.press(key_in_tmux)
+        screen.expect(f"Topics {row}/40")
 
 
 def test_a_heavy_topic_is_sampled_unless_selected(top, router, stranger):
