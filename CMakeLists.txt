@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(rozen VERSION 0.1.0 DESCRIPTION "ROS 2 without the ROS install" LANGUAGES CXX)
 
+option(ROZEN_PYTHON "Build the Python package" OFF)
 option(ROZEN_DEVELOPER "Offer the targets `tests` and `benchmarks`" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -28,6 +29,9 @@ add_subdirectory(apps/mcp)
 add_subdirectory(apps/cli)
 add_subdirectory(examples)
 include(cmake/install.cmake)
+if(ROZEN_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
 
 if(ROZEN_DEVELOPER)
   enable_testing()

@@ -38,11 +38,14 @@ dependencies:
   - pip:
       - eclipse-zenoh==1.10.2
       - mcp==2.4.1
+      - nanobind==3.1.0
+      - numpy==2.6.0
       - pillow==11.3.0
       - pyte==0.8.2
       - pytest==8.4.2
       - pytest-xdist==3.8.0
       - pyyaml==6.0.3
       - rosbags==0.11.9
+      - scikit-build-core==1.2.1
       - types-pyyaml==6.0.12.20250915
       - xxhash==3.6.0

@@ -23,7 +23,8 @@ class [[nodiscard]] DynamicSubscription : public Handle {
   /// As those of `RawSubscription`; they throw as `type` does.
   std::optional<Sample> receive(Duration timeout = forever);
   std::optional<Sample> latest();
-  SubscriptionStatistics statistics() const;
+  void when_ready(std::function<void()> wake);
+ SubscriptionStatistics statistics() const;
 };
 
 }  // namespace rozen

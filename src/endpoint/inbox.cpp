@@ -49,7 +49,8 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
   bytes_ += footprint(sample);
   samples_.push(std::move(sample));
   newest_is_fresh_ = true;
-  update_fullness();
+ update_fullness();
+ if (!wakers_.empty()) wake_pullers();
   lock.unlock();
   sample_arrived_.notify_one();
   if (must_wake && settings_.on_ready) settings_.on_ready->post();
@@ -120,6 +121,15 @@ bool Inbox::wait_for_sample(SteadyTime deadline) {
   return !samples_.empty();
 }
 
+void Inbox::when_ready(std::function<void()> wake) {
+  const Lock lock(mutex_);
+  closed_ || !samples_.empty() ? wake() : wakers_.push_back(std::move(wake));
+}
+
+void Inbox::wake_pullers() {
+  for (const auto& wake : std::exchange(wakers_, {})) wake();
+}
+
 std::optional<Sample> Inbox::take_newest(bool discard) {
   Ring<Sample> discarded;
   const Lock lock(mutex_);
@@ -179,6 +189,7 @@ void Inbox::close() {
   full_ = false;
   std::swap(unread, samples_);
   last.swap(last_popped_);
+ wake_pullers();
   sample_arrived_.notify_all();
   room_freed_.notify_all();
 }

@@ -44,6 +44,11 @@ std::shared_ptr<PublisherCore> PublisherCore::open(const EndpointRequest& reques
 }
 
 void PublisherCore::publish(const Payload& payload) {
+  if (converter_ && codec_ == nullptr) return publish_converted(converter_->convert(payload));
+  publish_converted(payload);
+}
+
+void PublisherCore::publish_converted(const Payload& payload) {
   if (is_gated()) return;
   check_size(payload.size());
   Sample sample{.payload = payload, .size = payload.size()};
@@ -67,7 +72,7 @@ void PublisherCore::publish(const void* message, std::shared_ptr<const void> sha
     fail(ErrorCode::InvalidArgument,
          "a message with a placeholder must be loaned, not published, on {}", entity_.name);
   }
-  if (converter_) return publish(converter_->convert(codec_->encode(message)));
+  if (converter_) return publish_converted(converter_->convert(codec_->encode(message)));
 
   // An array that the message only borrows would be gone before a subscription reads it.
   if (shared && size.borrows()) return publish(message, nullptr);
@@ -176,7 +181,7 @@ Loan PublisherCore::loan(const void* message) {
 void PublisherCore::publish_loaned(const Payload& payload) {
   if (!payload.owner())
     fail(ErrorCode::InvalidArgument, "this loan on {} was published already", entity_.name);
-  publish(converter_ ? converter_->convert(payload) : payload);
+  publish_converted(converter_ ? converter_->convert(payload) : payload);
 }
 
 bool PublisherCore::wait_for_subscribers(std::size_t count, Duration timeout) const {

@@ -16,8 +16,8 @@ class PublisherCore final : public TopicEndpoint {
   PublisherCore(const EndpointRequest& request, PublisherOptions& options);
   ~PublisherCore() override { close(); }
 
-  /// In the wire's layout.
-  void publish(const Payload& payload);
+  /// In the wire's layout, unless the publisher is untyped and has a layout of its own.
+ void publish(const Payload& payload);
   /// An object of the codec's type. With `shared` set, subscriptions of this context get that.
   void publish(const void* message, std::shared_ptr<const void> shared);
 
@@ -35,7 +35,8 @@ class PublisherCore final : public TopicEndpoint {
   void on_neighbour(const Entity& other, bool present, bool matches) override;
   void release() override;
 
-  bool is_gated() const { return gate_ && !gate_(); }
+  void publish_converted(const Payload& payload);
+ bool is_gated() const { return gate_ && !gate_(); }
   void check_size(std::size_t size) const;
   /// Waits, if the publisher is lossless, until the message can be sent.
   Lock take_turn();

@@ -139,9 +139,9 @@ bool SubscriptionCore::prepare(Sample& sample, std::shared_ptr<void>& storage) t
     sample.payload = sample.codec->encode(sample.object.get());
   sample.object = nullptr;
   sample.codec = codec_;
-  if (codec_ == nullptr) return true;
-
   if (converter_) sample.payload = converter_->convert(sample.payload);
+ if (codec_ == nullptr) return true;
+
   if (storage.use_count() != 1) storage = codec_->create();
   cdr::Reader reader(sample.payload);
   codec_->read(storage.get(), reader);

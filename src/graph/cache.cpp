@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "support/clock.hpp"
 #include "support/milestone.hpp"
@@ -41,8 +42,7 @@ void Cache::apply(std::string_view token, bool alive, std::string_view ignored_s
                                               : apply_to_endpoints(token, *entity, alive)) {
     for (const Listener& listener : general_listeners_) listener(*entity, alive);
   }
-  ++changes_;
-  changed_.notify_all();
+  announce_change();
 }
 
 bool Cache::apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive) {
@@ -59,16 +59,26 @@ void Cache::forget_if_unused(Names::iterator name) {
   if (name->second.endpoints.empty() && name->second.listeners.empty()) names_.erase(name);
 }
 
-void Cache::wake() {
-  const std::lock_guard lock(mutex_);
+void Cache::announce_change() {
   ++changes_;
   changed_.notify_all();
+  for (const auto& wake : std::exchange(wakers_, {})) wake();
+}
+
+void Cache::when_changed(std::function<void()> wake) {
+  const std::lock_guard lock(mutex_);
+  closed_ ? wake() : wakers_.push_back(std::move(wake));
+}
+
+void Cache::wake() {
+  const std::lock_guard lock(mutex_);
+  announce_change();
 }
 
 void Cache::close() {
   const std::lock_guard lock(mutex_);
   closed_ = true;
-  changed_.notify_all();
+ announce_change();
 }
 
 Cache::Listening Cache::listen(const std::string& name, Listener listener) {

@@ -29,7 +29,8 @@ class Cache : public std::enable_shared_from_this<Cache> {
   void apply(std::string_view token, bool alive, std::string_view ignored_session = {});
   /// Has every wait test its condition again.
   void wake();
-  /// Ends all waits.
+  void when_changed(std::function<void()> wake);
+ /// Ends all waits.
   void close();
 
   /// Hears of the endpoints with that name, starting with those that are there now.
@@ -57,7 +58,8 @@ class Cache : public std::enable_shared_from_this<Cache> {
 
   /// Returns whether anything changed.
   bool apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive);
-  void forget_if_unused(Names::iterator name);
+  void announce_change();
+ void forget_if_unused(Names::iterator name);
   /// The names that have endpoints of either kind, with their types and how many there are of each.
   template <class Info>
   std::vector<Info> summarise(EntityKind first, EntityKind second) const;
@@ -68,7 +70,8 @@ class Cache : public std::enable_shared_from_this<Cache> {
   ByToken nodes_;
   Names names_;
   std::list<Listener> general_listeners_;
-  std::uint64_t changes_ = 0;
+  std::vector<std::function<void()>> wakers_;
+ std::uint64_t changes_ = 0;
   std::uint64_t malformed_ = 0;
   bool closed_ = false;
 };

@@ -36,7 +36,7 @@ class DynamicCore final : public endpoint::Closable {
     task_->cancel();
     const Lock lock(mutex_);
     closed_ = true;
-    changed_.notify_all();
+    announce();
     if (subscription_) subscription_->interrupt();
   }
   void stop_callbacks() noexcept override {
@@ -62,6 +62,12 @@ class DynamicCore final : public endpoint::Closable {
     return closed_ ? nullptr : layout_;
   }
 
+  void when_ready(std::function<void()> wake) {
+    const Lock lock(mutex_);
+    wakers_.push_back(std::move(wake));
+    if (layout_ || failure_ || closed_) announce();
+  }
+
   std::shared_ptr<SubscriptionCore> subscription() {
     const Lock lock(mutex_);
     return subscription_;
@@ -69,6 +75,11 @@ class DynamicCore final : public endpoint::Closable {
 
  private:
   using Lock = std::unique_lock<std::mutex>;
+
+  void announce() {
+    changed_.notify_all();
+    for (auto& wake : std::exchange(wakers_, {})) layout_ ? subscription_->when_ready(std::move(wake)) : wake();
+  }
 
   void advance() try {
     if (layout_) return;
@@ -86,7 +97,7 @@ class DynamicCore final : public endpoint::Closable {
     task_->post_at(deadline_after(retry_pause));
     const Lock lock(mutex_);
     failure_ = error;
-    changed_.notify_all();
+    announce();
   }
 
   /// Of the subscription's type once it has one, and each in turn, since one may not answer.
@@ -116,7 +127,7 @@ class DynamicCore final : public endpoint::Closable {
     }
     const Lock lock(mutex_);
     layout_ = layout;
-    changed_.notify_all();
+    announce();
   }
 
   const std::shared_ptr<endpoint::Host> host_;
@@ -136,6 +147,7 @@ class DynamicCore final : public endpoint::Closable {
   std::optional<Error> failure_;
   bool closed_ = false;
   std::condition_variable changed_;
+ std::vector<std::function<void()>> wakers_;
 };
 
 }  // namespace
@@ -161,6 +173,8 @@ std::optional<Sample> DynamicSubscription::receive(Duration timeout) {
 std::optional<Sample> DynamicSubscription::latest() {
   return type(Duration::zero()) ? core<Core>().subscription()->latest() : std::nullopt;
 }
+
+void DynamicSubscription::when_ready(std::function<void()> wake) { core<Core>().when_ready(std::move(wake)); }
 
 SubscriptionStatistics DynamicSubscription::statistics() const {
   const auto subscription = core<Core>().subscription();

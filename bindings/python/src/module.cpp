@@ -1,0 +1,25 @@
+#include "module.hpp"
+
+#include "rozen/error.hpp"
+
+namespace rozen::python {
+namespace {
+
+void translate(const std::exception_ptr& exception, void* /*context*/) try {
+  std::rethrow_exception(exception);
+} catch (const Error& error) {
+  const nb::object type = nb::module_::import_("rozen.errors").attr("BY_CODE")[static_cast<int>(error.code())];
+  const std::string_view text = error.what();
+  PyErr_SetObject(type.ptr(), nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace")).ptr());
+}
+
+}  // namespace
+}  // namespace rozen::python
+
+NB_MODULE(_native, module) {
+  using namespace rozen::python;
+  // Classes of messages, and what a forked child inherits, live to the end.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate);
+  bind_messages(module);
+}
