@@ -24,7 +24,7 @@ class [[nodiscard]] DynamicSubscription : public Handle {
   std::optional<Sample> receive(Duration timeout = forever);
   std::optional<Sample> latest();
   void when_ready(std::function<void()> wake);
- SubscriptionStatistics statistics() const;
+  SubscriptionStatistics statistics() const;
 };
 
 }  // namespace rozen

@@ -55,8 +55,8 @@ class Graph {
   bool wait_for_topic(std::string_view name, Duration timeout = forever) const;
   bool wait_for_service(std::string_view name, Duration timeout = forever) const;
 
-  /// For an event loop: calls `wake` once, after the next change that could end any wait, or when the context
-  /// closes. That is on any thread, so it must not block or call into rozen.
+  /// For an event loop: calls `wake` once, after the next change that could end any wait, or when
+  /// the context closes. That is on any thread, so it must not block or call into rozen.
   void when_changed(std::function<void()> wake) const;
 
   /// How many announcements could not be read.

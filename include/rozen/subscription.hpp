@@ -74,8 +74,9 @@ class [[nodiscard]] RawSubscription : public Handle {
   /// ones, unless they are a callback's.
   std::optional<Sample> latest();
 
-  /// For an event loop that pulls: calls `wake` once, when a message waits or the subscription has closed.
-  /// That may be at once or on any thread, Zenoh's too, so it must not block or call into rozen.
+  /// For an event loop that pulls: calls `wake` once, when a message waits or the subscription has
+  /// closed. That may be at once or on any thread, Zenoh's too, so it must not block or call into
+  /// rozen.
   void when_ready(std::function<void()> wake);
 
   SubscriptionStatistics statistics() const;

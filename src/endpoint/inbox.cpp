@@ -49,8 +49,8 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
   bytes_ += footprint(sample);
   samples_.push(std::move(sample));
   newest_is_fresh_ = true;
- update_fullness();
- if (!wakers_.empty()) wake_pullers();
+  update_fullness();
+  if (!wakers_.empty()) wake_pullers();
   lock.unlock();
   sample_arrived_.notify_one();
   if (must_wake && settings_.on_ready) settings_.on_ready->post();
@@ -189,7 +189,7 @@ void Inbox::close() {
   full_ = false;
   std::swap(unread, samples_);
   last.swap(last_popped_);
- wake_pullers();
+  wake_pullers();
   sample_arrived_.notify_all();
   room_freed_.notify_all();
 }

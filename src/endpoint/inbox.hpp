@@ -52,8 +52,8 @@ class Inbox {
   /// False on timeout, or if the inbox closes.
   bool wait_for_sample(SteadyTime deadline);
   /// See `RawSubscription::when_ready`.
- void when_ready(std::function<void()> wake);
- /// The last one that was pushed, unless the previous call gave it. `discard` empties the queue.
+  void when_ready(std::function<void()> wake);
+  /// The last one that was pushed, unless the previous call gave it. `discard` empties the queue.
   std::optional<Sample> take_newest(bool discard);
 
   /// Whether a reliable keep-all inbox wants its publishers to wait.
@@ -77,7 +77,7 @@ class Inbox {
   void add_lost(std::uint64_t count);
   bool make_room(Lock& lock, bool may_block);
   void update_fullness();
- void wake_pullers();
+  void wake_pullers();
   bool is_flooded() const;
 
   const Settings settings_;
@@ -96,7 +96,7 @@ class Inbox {
   std::atomic<bool> full_{false};
   bool gave_up_blocking_ = false;
   bool closed_ = false;
- std::vector<std::function<void()>> wakers_;
+  std::vector<std::function<void()>> wakers_;
   wire::LossCounter losses_;
   SubscriptionStatistics statistics_;
 };

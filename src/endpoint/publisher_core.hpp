@@ -17,7 +17,7 @@ class PublisherCore final : public TopicEndpoint {
   ~PublisherCore() override { close(); }
 
   /// In the wire's layout, unless the publisher is untyped and has a layout of its own.
- void publish(const Payload& payload);
+  void publish(const Payload& payload);
   /// An object of the codec's type. With `shared` set, subscriptions of this context get that.
   void publish(const void* message, std::shared_ptr<const void> shared);
 
@@ -36,7 +36,7 @@ class PublisherCore final : public TopicEndpoint {
   void release() override;
 
   void publish_converted(const Payload& payload);
- bool is_gated() const { return gate_ && !gate_(); }
+  bool is_gated() const { return gate_ && !gate_(); }
   void check_size(std::size_t size) const;
   /// Waits, if the publisher is lossless, until the message can be sent.
   Lock take_turn();

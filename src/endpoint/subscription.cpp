@@ -10,7 +10,9 @@ std::optional<Sample> RawSubscription::receive(Duration timeout) {
   return core<Core>().receive(timeout);
 }
 std::optional<Sample> RawSubscription::latest() { return core<Core>().latest(); }
-void RawSubscription::when_ready(std::function<void()> wake) { core<Core>().when_ready(std::move(wake)); }
+void RawSubscription::when_ready(std::function<void()> wake) {
+  core<Core>().when_ready(std::move(wake));
+}
 SubscriptionStatistics RawSubscription::statistics() const { return core<Core>().statistics(); }
 
 bool RawSubscription::wait_for_publishers(std::size_t count, Duration timeout) const {

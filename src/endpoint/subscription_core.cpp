@@ -140,7 +140,7 @@ bool SubscriptionCore::prepare(Sample& sample, std::shared_ptr<void>& storage) t
   sample.object = nullptr;
   sample.codec = codec_;
   if (converter_) sample.payload = converter_->convert(sample.payload);
- if (codec_ == nullptr) return true;
+  if (codec_ == nullptr) return true;
 
   if (storage.use_count() != 1) storage = codec_->create();
   cdr::Reader reader(sample.payload);

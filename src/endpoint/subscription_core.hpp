@@ -25,7 +25,7 @@ class SubscriptionCore final : public TopicEndpoint,
 
   std::optional<Sample> receive(Duration timeout);
   std::optional<Sample> latest();
- void when_ready(std::function<void()> wake) { inbox_->when_ready(std::move(wake)); }
+  void when_ready(std::function<void()> wake) { inbox_->when_ready(std::move(wake)); }
   SubscriptionStatistics statistics() const { return inbox_->statistics(); }
 
  private:

@@ -78,7 +78,7 @@ void Cache::wake() {
 void Cache::close() {
   const std::lock_guard lock(mutex_);
   closed_ = true;
- announce_change();
+  announce_change();
 }
 
 Cache::Listening Cache::listen(const std::string& name, Listener listener) {

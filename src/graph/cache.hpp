@@ -30,7 +30,7 @@ class Cache : public std::enable_shared_from_this<Cache> {
   /// Has every wait test its condition again.
   void wake();
   void when_changed(std::function<void()> wake);
- /// Ends all waits.
+  /// Ends all waits.
   void close();
 
   /// Hears of the endpoints with that name, starting with those that are there now.
@@ -59,7 +59,7 @@ class Cache : public std::enable_shared_from_this<Cache> {
   /// Returns whether anything changed.
   bool apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive);
   void announce_change();
- void forget_if_unused(Names::iterator name);
+  void forget_if_unused(Names::iterator name);
   /// The names that have endpoints of either kind, with their types and how many there are of each.
   template <class Info>
   std::vector<Info> summarise(EntityKind first, EntityKind second) const;
@@ -71,7 +71,7 @@ class Cache : public std::enable_shared_from_this<Cache> {
   Names names_;
   std::list<Listener> general_listeners_;
   std::vector<std::function<void()>> wakers_;
- std::uint64_t changes_ = 0;
+  std::uint64_t changes_ = 0;
   std::uint64_t malformed_ = 0;
   bool closed_ = false;
 };

@@ -48,7 +48,9 @@ bool Graph::wait_for_service(std::string_view name, Duration timeout) const {
   return wait_until([&] { return has_kind(endpoints(name), EntityKind::Service); }, timeout);
 }
 
-void Graph::when_changed(std::function<void()> wake) const { cache_->when_changed(std::move(wake)); }
+void Graph::when_changed(std::function<void()> wake) const {
+  cache_->when_changed(std::move(wake));
+}
 std::uint64_t Graph::malformed_tokens() const { return cache_->malformed_tokens(); }
 
 bool Graph::wait_until(const std::function<bool()>& condition, Duration timeout) const {

@@ -78,7 +78,8 @@ class DynamicCore final : public endpoint::Closable {
 
   void announce() {
     changed_.notify_all();
-    for (auto& wake : std::exchange(wakers_, {})) layout_ ? subscription_->when_ready(std::move(wake)) : wake();
+    for (auto& wake : std::exchange(wakers_, {}))
+      layout_ ? subscription_->when_ready(std::move(wake)) : wake();
   }
 
   void advance() try {
@@ -147,7 +148,7 @@ class DynamicCore final : public endpoint::Closable {
   std::optional<Error> failure_;
   bool closed_ = false;
   std::condition_variable changed_;
- std::vector<std::function<void()>> wakers_;
+  std::vector<std::function<void()>> wakers_;
 };
 
 }  // namespace
@@ -174,7 +175,9 @@ std::optional<Sample> DynamicSubscription::latest() {
   return type(Duration::zero()) ? core<Core>().subscription()->latest() : std::nullopt;
 }
 
-void DynamicSubscription::when_ready(std::function<void()> wake) { core<Core>().when_ready(std::move(wake)); }
+void DynamicSubscription::when_ready(std::function<void()> wake) {
+  core<Core>().when_ready(std::move(wake));
+}
 
 SubscriptionStatistics DynamicSubscription::statistics() const {
   const auto subscription = core<Core>().subscription();

@@ -15,14 +15,15 @@ nb::object class_of(const TypePtr& type);
 /// Raises `TypeError` unless it is such a class, or derives from one.
 TypePtr layout_of(nb::handle message_class);
 
-/// An instance of `message_class`. Large arrays in it may keep the payload alive. Throws `BadPayload`.
+/// An instance of `message_class`. Large arrays in it may keep the payload alive. Throws
+/// `BadPayload`.
 nb::object decode(nb::handle message_class, const Payload& payload);
 
 /// A message as CDR, for as long as this exists. Large arrays are borrowed, not copied.
 class Encoded {
  public:
-  /// Raises `TypeError` unless `message` has the layout of `message_class`, and names the field of a
-  /// value that does not fit.
+  /// Raises `TypeError` unless `message` has the layout of `message_class`, and names the field of
+  /// a value that does not fit.
   Encoded(nb::handle message_class, nb::handle message);
   Encoded(const Encoded&) = delete;
   ~Encoded();
