@@ -69,10 +69,10 @@ def open_session(mode, connect=(), listen=(), **settings):
 
 
 class Node:
-    def __init__(self, endpoint, name="foreign", mode="client", domain=0, hash=None):
+    def __init__(self, endpoint, name="foreign", mode="client", domain=0, hash=None, **settings):
         """`hash=HUMBLE_HASH` makes it a node of Humble."""
         listen = ["tcp/127.0.0.1:0"] if mode == "peer" else []
-        self.session = open_session(mode, [endpoint], listen)
+        self.session = open_session(mode, [endpoint], listen, **settings)
         self.name, self.domain, self._hash = name, domain, hash
         self._ids = itertools.count(1)
         self._kept = [self.session.liveliness().declare_token(self._token_start(0, "NN"))]

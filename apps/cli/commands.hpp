@@ -7,6 +7,7 @@ namespace rozen::cli {
 void declare_action(Command& root);
 void declare_cdr(Command& root);
 void declare_demo(Command& root);
+void declare_doctor(Command& root);
 void declare_gen(Command& root);
 void declare_graph(Command& root);
 void declare_interface(Command& root);

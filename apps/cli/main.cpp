@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
     declare_log(root);
     declare_graph(root);
     declare_top(root);
+    declare_doctor(root);
     declare_interface(root);
     declare_gen(root);
     declare_cdr(root);

@@ -8,11 +8,22 @@
 
 namespace rozen::graph {
 
+KeyDifference key_difference(const Entity& one, const Entity& other) {
+  if (one.type != other.type) return KeyDifference::Type;
+  if (one.hash == other.hash) return KeyDifference::None;
+  return one.hash == no_type_hash || other.hash == no_type_hash ? KeyDifference::Distro
+                                                                : KeyDifference::Hash;
+}
+
+bool is_outside_buffer_keys(const Entity& publisher, const Entity& subscription) {
+  return wire::is_buffer_aware(publisher) && subscription.backends.empty();
+}
+
 std::string type_mismatch(const Entity& publisher, const Entity& subscription) {
-  if (publisher.type == subscription.type && publisher.hash == subscription.hash) return "";
-  const bool one_is_humble = publisher.hash == no_type_hash || subscription.hash == no_type_hash;
-  const char* remedy = publisher.type != subscription.type ? "Use one type on both ends"
-                       : one_is_humble
+  const KeyDifference difference = key_difference(publisher, subscription);
+  if (difference == KeyDifference::None) return "";
+  const char* remedy = difference == KeyDifference::Type ? "Use one type on both ends"
+                       : difference == KeyDifference::Distro
                            ? "One end is Humble and the other is not: give both the same distro"
                            : "Their definitions differ: build both from the same one";
   const bool is_topic = publisher.kind == EntityKind::Publisher;
@@ -31,7 +42,7 @@ std::string qos_mismatch(const Entity& publisher, const Entity& subscription) {
 }
 
 std::string buffer_mismatch(const Entity& publisher, const Entity& subscription) {
-  if (!wire::is_buffer_aware(publisher) || !subscription.backends.empty()) return "";
+  if (!is_outside_buffer_keys(publisher, subscription)) return "";
   return formatted("{} will hear nothing on {} from {}, which sends only to its buffer group. {}",
                    subscription.node(), publisher.name, publisher.node(),
                    wire::is_latched(subscription.qos)

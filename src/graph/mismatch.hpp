@@ -4,10 +4,17 @@
 
 #include "rozen/graph.hpp"
 
-// Why a publisher and a subscription of one topic do not fit. Each function returns a sentence with
-// both sides and the remedy, or nothing if they do fit.
+// Why a publisher and a subscription of one topic do not fit. Each `_mismatch` is a sentence with
+// both sides and the remedy, or empty if they do fit.
 
 namespace rozen::graph {
+
+enum class KeyDifference { None, Type, Distro, Hash };
+
+/// What makes the keys of two endpoints of one name differ.
+KeyDifference key_difference(const Entity& one, const Entity& other);
+/// Whether the publisher writes only to buffer keys, and the subscription names no backend.
+bool is_outside_buffer_keys(const Entity& publisher, const Entity& subscription);
 
 /// Their keys differ, so no data flows. It also takes a server and a client.
 std::string type_mismatch(const Entity& publisher, const Entity& subscription);

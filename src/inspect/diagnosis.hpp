@@ -19,7 +19,11 @@ struct Finding {
 /// For the `NoRouter` error that a link throws.
 Finding no_router_finding(const Error& error);
 
-/// Why data does not flow on a topic; nothing if all is well. It listens for up to `patience`.
-std::vector<Finding> diagnose(Inspector& inspector, std::string_view topic, Duration patience);
+/// Why data does not flow on a topic, service or action; nothing if all is well. It listens to a
+/// topic for up to `patience`. Findings that block come first.
+std::vector<Finding> diagnose(Inspector& inspector, std::string_view name, Duration patience);
+
+/// The same for the whole graph. It listens to no topic.
+std::vector<Finding> diagnose(Inspector& inspector);
 
 }  // namespace rozen::inspect

@@ -6,6 +6,7 @@
 
 #include "support/report.hpp"
 #include "transport/address.hpp"
+#include "transport/self_report.hpp"
 
 namespace rozen::transport {
 namespace {
@@ -41,7 +42,36 @@ std::string_view port_of(std::string_view locator) {
   return locator.substr(locator.rfind(':') + 1);
 }
 
+SelfReport report_from(const json& answer) {
+  SelfReport report{answer.at("zid"), answer.value("locators", std::vector<std::string>())};
+  for (const json& linked : answer.at("sessions")) {
+    const json& links = linked.at("links");
+    // Older routers give the far address alone.
+    const json link = links.empty() ? json("") : links.at(0);
+    report.neighbours[linked.at("peer")] = {.role = linked.at("whatami"),
+                                            .address = link.is_object() ? link.at("dst") : link,
+                                            .shares_memory = linked.value("shm", false)};
+  }
+  return report;
+}
+
 }  // namespace
+
+std::string report_key(std::string_view id, std::string_view role) {
+  return formatted("@/{}/{}", id, role);
+}
+
+std::optional<SelfReport> read_report(const Payload& answer) try {
+  std::string text;
+  for (const Bytes slice : answer.slices()) text.append(slice.begin(), slice.end());
+  // Copying a value takes a stack frame for each level of it.
+  constexpr int deepest = 8;
+  return report_from(
+      json::parse(text, [](int depth, json::parse_event_t, json&) { return depth < deepest; }));
+} catch (const json::exception& error) {
+  debug("an admin space's answer cannot be read: {}", error.what());
+  return std::nullopt;
+}
 
 void watch_links(const z_loaned_session_t* session,
                  std::function<void(std::string_view id, LinkChange)> callback) {
@@ -75,7 +105,7 @@ std::vector<std::string> linked_routers(const z_loaned_session_t* session) {
 }
 
 std::vector<std::string> router_locators(const z_loaned_session_t* router) {
-  return ask(router, formatted("@/{}/router", to_string(z_info_zid(router))))
+  return ask(router, report_key(to_string(z_info_zid(router)), "router"))
       .value("locators", std::vector<std::string>());
 }
 
@@ -86,15 +116,10 @@ bool router_shares_loopback(const z_loaned_session_t* session) try {
   const std::string ours =
       ask(session, formatted("@/{}/session/transport/unicast/{}/link/*", id, routers.front()))
           .at("src");
-  const json router = ask(session, formatted("@/{}/router", routers.front()));
-  for (const json& linked : router.at("sessions")) {
-    if (linked.at("peer") != id) continue;
-    // Older routers give the far address alone.
-    const json& link = linked.at("links").at(0);
-    const std::string seen = link.is_object() ? link.at("dst") : link;
-    return is_loopback(seen) && port_of(seen) == port_of(ours);
-  }
-  return false;
+  const SelfReport router = report_from(ask(session, report_key(routers.front(), "router")));
+  const auto us = router.neighbours.find(id);
+  return us != router.neighbours.end() && is_loopback(us->second.address) &&
+         port_of(us->second.address) == port_of(ours);
 } catch (const json::exception& error) {
   debug("the router's admin space does not tell where it is: {}", error.what());
   return false;

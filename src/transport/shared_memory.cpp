@@ -7,6 +7,7 @@
 
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "transport/self_report.hpp"
 
 namespace rozen::transport {
 namespace {
@@ -78,19 +79,31 @@ struct ChunkOwner {
   void operator()(const void* /*bytes*/) { chunk = {}; }
 };
 
-}  // namespace
-
-bool configure_shared_memory(Config& config, bool requested, bool use_environment) {
-  if (!requested && !config.is_true(enabled_key)) return false;
+/// Applies the variables to `config`. Nothing if shared memory is not asked for.
+std::optional<std::string> obstacle_in(Config& config, bool requested, bool use_environment) {
+  if (!requested && !config.is_true(enabled_key)) return std::nullopt;
   for (const auto& [key, variable] :
        {std::pair{pool_size_key, "ZENOH_SHM_ALLOC_SIZE"},
         std::pair{threshold_key, "ZENOH_SHM_MESSAGE_SIZE_THRESHOLD"}}) {
     if (const auto bytes = bytes_from(variable, use_environment))
       config.set(key, std::to_string(*bytes));
   }
-  const std::string reason = obstacle(
+  return obstacle(
       size_setting(config, pool_size_key),
       bytes_from("ROZEN_SHM_MIN_MEMLOCK", use_environment).value_or(lockable_bytes_needed));
+}
+
+}  // namespace
+
+std::string shared_memory_obstacle(const Options& options) {
+  Config config(Role::Session, options.use_environment);
+  return obstacle_in(config, options.shared_memory, options.use_environment).value_or("");
+}
+
+bool configure_shared_memory(Config& config, bool requested, bool use_environment) {
+  const auto found = obstacle_in(config, requested, use_environment);
+  if (!found) return false;
+  const std::string& reason = *found;
   if (!reason.empty()) warn("using the network in place of shared memory: {}", reason);
   config.set(enabled_key, reason.empty() ? "true" : "false");
   // Zenoh's own pool loses what is in flight when a receiver stalls.
