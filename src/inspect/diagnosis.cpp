@@ -13,6 +13,7 @@ std::vector<Finding> examine(Inspector& inspector, std::string name, Duration pa
   check_types(exam);
   check_qos(exam);
   check_links(exam);
+  check_shared_memory(exam);
   check_routes(exam);
   if (!exam.asked.empty()) check_traffic(exam, patience);
   check_clocks(exam);

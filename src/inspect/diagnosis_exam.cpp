@@ -54,9 +54,8 @@ Exam::Exam(Inspector& source, std::string asked_name)
 Names Exam::sessions() const {
   Names sessions;
   for (const Channel* channel : channels) {
-    for (const Endpoints* side : {&channel->offering, &channel->using_it}) {
-      for (const Entity* endpoint : *side) sessions.insert(endpoint->session);
-    }
+    sessions.merge(sessions_of(channel->offering));
+    sessions.merge(sessions_of(channel->using_it));
   }
   return sessions;
 }
@@ -98,6 +97,12 @@ Names nodes_of(const Endpoints& endpoints) {
   Names nodes;
   for (const Entity* endpoint : endpoints) nodes.insert(endpoint->node());
   return nodes;
+}
+
+Names sessions_of(const Endpoints& endpoints) {
+  Names sessions;
+  for (const Entity* endpoint : endpoints) sessions.insert(endpoint->session);
+  return sessions;
 }
 
 std::string listed(const Names& names) {

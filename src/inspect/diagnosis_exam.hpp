@@ -73,6 +73,7 @@ bool is_offering(const Entity& endpoint);
 /// The action that `name` is a part of, or else `name`.
 std::string plain_name(const std::string& name);
 Names nodes_of(const Endpoints& endpoints);
+Names sessions_of(const Endpoints& endpoints);
 /// The first few, and how many more there are.
 std::string listed(const Names& names);
 /// A finding's subject is one name, so of several the first stands for all.
@@ -82,6 +83,7 @@ void check_names(Exam& exam);
 void check_types(Exam& exam);
 void check_qos(Exam& exam);
 void check_links(Exam& exam);
+void check_shared_memory(Exam& exam);
 void check_routes(Exam& exam);
 void check_traffic(Exam& exam, Duration patience);
 void check_clocks(Exam& exam);

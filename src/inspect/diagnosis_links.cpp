@@ -6,7 +6,6 @@
 #include "inspect/diagnosis_exam.hpp"
 #include "inspect/key_access.hpp"
 #include "support/report.hpp"
-#include "transport/address.hpp"
 
 namespace rozen::inspect::diagnosis {
 namespace {
@@ -17,11 +16,6 @@ using transport::SelfReport;
 using Partners = std::map<std::string, std::map<std::string, Names>>;
 
 Partners partners_in(const Exam& exam) {
-  const auto sessions_of = [](const Endpoints& endpoints) {
-    Names sessions;
-    for (const Entity* endpoint : endpoints) sessions.insert(endpoint->session);
-    return sessions;
-  };
   Partners partners;
   for (const Channel* channel : exam.channels) {
     for (const auto& [key, sides] : channel->by_key) {
@@ -38,34 +32,41 @@ Partners partners_in(const Exam& exam) {
   return partners;
 }
 
-/// Of the routers, and of those sessions that are peers.
-void fetch_reports(Exam& exam, const Partners& sessions) {
+/// The answers that come in time, each with the key that was asked.
+std::multimap<std::string, transport::KeyedSample> ask(Inspector& inspector, const Names& keys) {
   struct Answers {
     std::mutex mutex;
-    std::map<std::string, SelfReport> reports;
-    std::atomic<std::size_t> open{0};
+    std::multimap<std::string, transport::KeyedSample> all;
+    std::atomic<std::size_t> ended{0};
   };
   const auto answers = std::make_shared<Answers>();
-  const transport::PlainSession session = plain_session(exam.inspector);
-  const auto ask = [&](const std::string& id, const char* role) {
-    ++answers->open;
+  const transport::PlainSession session = plain_session(inspector);
+  for (const std::string& key : keys) {
     session.get(
-        {transport::report_key(id, role), "", answer_timeout},
-        [answers, role](transport::KeyedSample&& answer) {
-          if (answer.kind != transport::KeyedSample::Kind::Put) return;
-          auto report = transport::read_report(answer.payload);
-          if (!report) return;
-          report->role = role;
+        {key, "", answer_timeout},
+        [answers, key](transport::KeyedSample&& answer) {
           const std::lock_guard lock(answers->mutex);
-          answers->reports.emplace(report->id, *report);
+          if (answer.kind == transport::KeyedSample::Kind::Put)
+            answers->all.emplace(key, std::move(answer));
         },
-        [answers] { --answers->open; });
-  };
-  ask("*", "router");
-  for (const auto& [id, others] : sessions) ask(id, "peer");
-  poll_until(exam.inspector, [&] { return answers->open == 0; }, answer_timeout);
+        [answers] { ++answers->ended; });
+  }
+  poll_until(inspector, [&] { return answers->ended == keys.size(); }, answer_timeout);
   const std::lock_guard lock(answers->mutex);
-  for (const auto& [id, report] : answers->reports) exam.reports.insert_or_assign(id, report);
+  return answers->all;
+}
+
+/// Of the routers, and of those sessions that are peers.
+void fetch_reports(Exam& exam, const Partners& sessions) {
+  const std::string routers = transport::report_key("*", "router");
+  Names keys{routers};
+  for (const auto& [id, others] : sessions) keys.insert(transport::report_key(id, "peer"));
+  for (const auto& [key, answer] : ask(exam.inspector, keys)) {
+    auto report = transport::read_report(answer.payload);
+    if (!report) continue;
+    report->role = key == routers ? "router" : "peer";
+    exam.reports.insert_or_assign(report->id, *report);
+  }
 }
 
 /// For each session, the routers that have it as a peer.
@@ -96,6 +97,41 @@ Partners unlinked(const Exam& exam, Partners partners) {
   return partners;
 }
 
+/// Plain `zenohd` does relay. A sender then knows a route through the router to a key on which only
+/// peers of that router listen.
+void drop_relayed(Exam& exam, Partners& missing) {
+  using Pair = std::pair<std::string, std::string>;
+  auto routers = routers_of_peers(exam);
+  std::set<Pair> covered;
+  std::map<std::string, std::vector<Pair>> questions;
+  Names keys;
+  for (const Channel* channel : exam.channels) {
+    for (const auto& [key, sides] : channel->by_key) {
+      const Names receivers = sessions_of(sides.receivers());
+      for (const std::string& sender : sessions_of(sides.senders())) {
+        const auto is_fellow = [&](const std::string& id) {
+          return routers[id] == routers[sender];
+        };
+        if (!missing.contains(sender) || !std::ranges::all_of(receivers, is_fellow)) continue;
+        const std::string question = transport::route_key(sender, key, channel->is_topic());
+        for (const std::string& receiver : receivers) {
+          if (!missing[sender].contains(receiver) || !covered.emplace(sender, receiver).second)
+            continue;
+          questions[question].emplace_back(sender, receiver);
+          keys.insert(question);
+        }
+      }
+    }
+  }
+  for (const auto& [key, answer] : ask(exam.inspector, keys)) {
+    if (answer.key != key || !transport::leads_to_router(answer.payload)) continue;
+    for (const auto& [one, other] : questions[key]) {
+      missing[one].erase(other);
+      missing[other].erase(one);
+    }
+  }
+}
+
 void report_unlinked(Exam& exam, Partners missing) {
   struct Island {
     Names sessions, names, locators;
@@ -121,7 +157,7 @@ void report_unlinked(Exam& exam, Partners missing) {
     const Names nodes = exam.nodes_of(island.sessions);
     exam.findings.push_back(
         {"unlinked_peer", subject_of(nodes),
-         formatted("no direct link joins {}{} to {}, and a ROS router does not relay between "
+         formatted("no direct link joins {}{} to {}, and the router does not relay between "
                    "peers, so nothing passes on {}",
                    listed(nodes),
                    island.locators.empty() ? "" : formatted(" (at {})", listed(island.locators)),
@@ -131,44 +167,9 @@ void report_unlinked(Exam& exam, Partners missing) {
   }
 }
 
-/// Peers on one host, of which one has shared memory and their link does not.
-void report_unshared_links(Exam& exam, const Partners& partners) {
-  Names sharing;
-  Names others;
-  for (const auto& [id, report] : exam.reports) {
-    const auto shares = [](const auto& entry) { return entry.second.shares_memory; };
-    if (!partners.contains(id) || std::ranges::none_of(report.neighbours, shares)) continue;
-    for (const auto& [other, names] : partners.at(id)) {
-      const SelfReport::Neighbour* link = exam.link(id, other);
-      if (link == nullptr || link->shares_memory || !transport::is_loopback(link->address))
-        continue;
-      sharing.insert(id);
-      others.insert(other);
-    }
-  }
-  if (sharing.empty()) return;
-  exam.findings.push_back(
-      {"shared_memory", exam.asked,
-       formatted("shared memory is on in {}, but messages to or from {} use the network",
-                 listed(exam.nodes_of(sharing)), listed(exam.nodes_of(others))),
-       "Turn it on at both ends, and give them one user, one /dev/shm and the same Zenoh release",
-       false});
-}
-
 }  // namespace
 
 void check_links(Exam& exam) {
-  if (const std::string obstacle = transport::shared_memory_obstacle(exam.inspector.link().options);
-      !obstacle.empty()) {
-    const std::size_t stop = obstacle.find(". ");
-    exam.findings.push_back(
-        {"shared_memory", "this machine",
-         formatted("shared memory is turned on, but {}. rozen nodes then use the network; other "
-                   "nodes may lose large messages",
-                   obstacle.substr(0, stop)),
-         obstacle.substr(stop + 2), false});
-  }
-
   const Partners partners = partners_in(exam);
   if (partners.empty()) return;
   fetch_reports(exam, partners);
@@ -182,10 +183,10 @@ void check_links(Exam& exam) {
     const auto has_left = [&](const auto& entry) { return !present.contains(entry.first); };
     std::erase_if(missing, has_left);
     for (auto& [id, others] : missing) std::erase_if(others, has_left);
-    report_unlinked(exam, unlinked(exam, std::move(missing)));
+    missing = unlinked(exam, std::move(missing));
+    drop_relayed(exam, missing);
+    report_unlinked(exam, std::move(missing));
   }
-  // In a whole graph it is normal that only some nodes have it.
-  if (!exam.asked.empty()) report_unshared_links(exam, partners);
 }
 
 }  // namespace rozen::inspect::diagnosis

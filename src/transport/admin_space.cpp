@@ -42,6 +42,14 @@ std::string_view port_of(std::string_view locator) {
   return locator.substr(locator.rfind(':') + 1);
 }
 
+/// What is not JSON gives a value without members.
+json parse(const Payload& answer) {
+  // Copying a value takes a stack frame for each level of it.
+  constexpr int deepest = 8;
+  const auto is_shallow = [](int depth, json::parse_event_t, json&) { return depth < deepest; };
+  return json::parse(answer.to_vector(), is_shallow, false);
+}
+
 SelfReport report_from(const json& answer) {
   SelfReport report{answer.at("zid"), answer.value("locators", std::vector<std::string>())};
   for (const json& linked : answer.at("sessions")) {
@@ -61,13 +69,18 @@ std::string report_key(std::string_view id, std::string_view role) {
   return formatted("@/{}/{}", id, role);
 }
 
+std::string route_key(std::string_view peer, std::string_view key, bool is_topic) {
+  return formatted("{}/{}/{}", report_key(peer, "peer"), is_topic ? "subscriber" : "queryable",
+                   key);
+}
+
+bool leads_to_router(const Payload& answer) {
+  const json sources = parse(answer);
+  return sources.contains("routers") && !sources.at("routers").empty();
+}
+
 std::optional<SelfReport> read_report(const Payload& answer) try {
-  std::string text;
-  for (const Bytes slice : answer.slices()) text.append(slice.begin(), slice.end());
-  // Copying a value takes a stack frame for each level of it.
-  constexpr int deepest = 8;
-  return report_from(
-      json::parse(text, [](int depth, json::parse_event_t, json&) { return depth < deepest; }));
+  return report_from(parse(answer));
 } catch (const json::exception& error) {
   debug("an admin space's answer cannot be read: {}", error.what());
   return std::nullopt;

@@ -33,8 +33,13 @@ struct SelfReport {
 std::string report_key(std::string_view id, std::string_view role);
 std::optional<SelfReport> read_report(const Payload& answer);
 
-/// Why a session of this process cannot have the shared memory that it is set to use. Empty if it
-/// can, or is set to use none.
+/// Where to ask a peer who it knows to subscribe to a key, or to serve it.
+std::string route_key(std::string_view peer, std::string_view key, bool is_topic);
+/// Whether the answer names a router.
+bool leads_to_router(const Payload& answer);
+
+/// Why a session of this process cannot have the shared memory that it is set to use: a
+/// sentence with the cause, then one with the remedy. Empty if it can, or is set to use none.
 std::string shared_memory_obstacle(const Options& options);
 
 }  // namespace rozen::transport

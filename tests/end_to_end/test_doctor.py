@@ -13,6 +13,7 @@ from foreign_actions import ActionClient, ActionServer
 from foreign_types import ADD, FIBONACCI, define, define_action, define_service, describe, hash_of
 from harness import PATIENCE, ROZEN, Process, Router, free_port, json_lines, run, wait_until
 from lyrical_stand_in import BufferPublisher
+from puppet import Puppet
 
 INT, STRING, IMAGE = "std_msgs/msg/UInt32", "std_msgs/msg/String", "sensor_msgs/msg/Image"
 DESCRIBE = "type_description_interfaces/srv/GetTypeDescription"
@@ -311,6 +312,22 @@ def test_a_peer_that_the_router_does_not_relay_for(clinic):
     near.clear()
     wait_until(lambda: publisher.put(number(2)) or near, "messages")
     assert unheard == []
+
+
+@pytest.mark.parametrize("relays", [True, False])
+def test_unlinked_peers_are_no_fault_if_the_router_relays(keep, relays):
+    setting = f"routing/router/peers_failover_brokering={json.dumps(relays)}"
+    clinic = Clinic(keep, keep(Router(env={"ZENOH_CONFIG_OVERRIDE": setting})).endpoint)
+    aloof = {"ZENOH_CONFIG_OVERRIDE": "scouting/gossip/autoconnect={peer: []}"}
+    subscription = keep(Puppet(clinic.endpoint, env=aloof)).subscribe("/t")
+    publisher = keep(Puppet(clinic.endpoint, env=aloof)).publisher("/t")
+    if relays:
+        publisher.matched().publish()
+        assert subscription.numbers(1) == [0]
+    both = '"publishers":1,"subscriptions":1'
+    wait_until(lambda: both in run("topic", "list", "--json", "--connect", clinic.endpoint).out)
+    codes = [one["code"] for one in clinic.findings(status=0 if relays else 1)]
+    assert codes == ["unlinked_peer"] * (not relays) + ["duplicate_node"]
 
 
 @pytest.fixture
