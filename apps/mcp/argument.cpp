@@ -37,6 +37,8 @@ constexpr std::array<KindInfo, 7> kinds{{
 
 /// Up to here a double holds every whole number.
 constexpr double most_whole = 0x1p53;
+/// Each may cost a pass over a large message.
+constexpr std::size_t most_strings = 256;
 
 }  // namespace
 
@@ -76,7 +78,10 @@ Json Argument::number(double value) const {
 Json Argument::schema() const {
   Json schema = Json::object();
   if (kind_ != Any) schema["type"] = kinds[kind_].schema_type;
-  if (kind_ == Strings) schema["items"]["type"] = "string";
+  if (kind_ == Strings) {
+    schema["items"]["type"] = "string";
+    schema["maxItems"] = most_strings;
+  }
   schema["description"] = description_;
   if (!fallback_.is_null()) schema["default"] = fallback_;
   if (!choices_.empty()) schema["enum"] = choices_;
@@ -94,6 +99,8 @@ Json Argument::accept(Json value) const {
   };
   if (kind_ == Strings && value.is_string()) return Json::array_t{std::move(value)};
   if (!kinds[kind_].fits(value)) refuse(kinds[kind_].in_words);
+  if (kind_ == Strings && value.size() > most_strings)
+    refuse(formatted("a list of at most {} strings", most_strings));
   if (!choices_.empty() && std::ranges::count(choices_, value.get<std::string>()) == 0) {
     refuse("one of " + join(choices_, ", "));
   }

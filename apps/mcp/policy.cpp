@@ -30,6 +30,12 @@ bool matches(std::string_view pattern, std::string_view name) {
   return reached.back();
 }
 
+/// Two patterns that both have stars are taken to.
+bool may_overlap(std::string_view one, std::string_view other) {
+  return matches(one, other) || matches(other, one) ||
+         (one.find('*') != std::string_view::npos && other.find('*') != std::string_view::npos);
+}
+
 std::string full_pattern(std::string_view flag, std::string_view text) try {
   std::string plain(text);
   std::ranges::replace(plain, '*', 'x');
@@ -128,8 +134,8 @@ Policy::Policy(PolicyOptions options) : options_(std::move(options)) {
     endpoint = transport::normalize_endpoint(endpoint);
   for (const std::string& text : options_.limits) {
     const Limit& limit = limits_.emplace_back(text);
-    if (!options_.allow_write.empty() && limit.pattern.find('*') == std::string::npos &&
-        !allows(limit.pattern))
+    const auto overlaps = [&](std::string_view name) { return may_overlap(name, limit.pattern); };
+    if (!options_.allow_write.empty() && std::ranges::none_of(options_.allow_write, overlaps))
       fail(ErrorCode::InvalidArgument,
            "--limit {} names {}, which no --allow-write covers: is one of them mistyped?", text,
            limit.pattern);
@@ -145,13 +151,9 @@ void Policy::check_connect(const std::string& endpoint) const {
   fail(ErrorCode::Refused, "the server was not started with --allow-connect {}", endpoint);
 }
 
-bool Policy::allows(const std::string& name) const {
-  return std::ranges::any_of(options_.allow_write,
-                             [&](const std::string& pattern) { return matches(pattern, name); });
-}
-
 void Policy::check_write(const std::string& name) const {
-  if (allows(name)) return;
+  const auto allows = [&](const std::string& pattern) { return matches(pattern, name); };
+  if (std::ranges::any_of(options_.allow_write, allows)) return;
   fail(ErrorCode::Refused,
        "nothing was sent: this could move the robot, so the user must start the server with "
        "--allow-write {}{}",
@@ -178,9 +180,13 @@ void Policy::check_limits(const std::string& name, const TypePtr& type,
 void Policy::check_limits(const std::string& service, const std::vector<Parameter>& parameters,
                           const std::vector<std::string>& declared) const {
   for (const Limit& limit : limits_) {
-    if (!matches(limit.pattern, service)) continue;
-    if (std::ranges::none_of(declared, [&](const std::string& name) { return limit.covers(name); }))
-      limit.refuse_unknown_field(service);
+    const auto is_covered = [&](const std::string& name) { return limit.covers(name); };
+    if (matches(limit.pattern, service)) {
+      if (std::ranges::none_of(declared, is_covered)) limit.refuse_unknown_field(service);
+    } else if (!matches(limit.pattern, service.substr(0, service.rfind('/')))) {
+      // One on the node's own name counts too, but may be meant for an action of that name.
+      continue;
+    }
     for (const Parameter& parameter : parameters) {
       if (!limit.covers(parameter.name)) continue;
       std::visit(

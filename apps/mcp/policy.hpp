@@ -55,8 +55,6 @@ class Policy {
     long double highest = 0;
   };
 
-  bool allows(const std::string& name) const;
-
   PolicyOptions options_;
   std::vector<Limit> limits_;
 };

@@ -7,6 +7,8 @@
 
 namespace rozen::mcp {
 
+using namespace std::chrono_literals;
+
 WatchedGoal::WatchedGoal(std::shared_ptr<inspect::Link> link, const std::string& action,
                          const std::string& type, const Start& start, bool is_ours)
     : action_name(action),
@@ -15,32 +17,65 @@ WatchedGoal::WatchedGoal(std::shared_ptr<inspect::Link> link, const std::string&
                                                           discovery_timeout)) {
   feedback_type = client_->feedback.type();
   result_type = client_->result.type();
+  const RawClientGoal goal = start(*client_, callbacks());
+  id = goal.id();
+  thread_ = std::jthread([this, goal, is_ours] { follow(goal, is_ours); });
+}
+
+GoalCallbacks<Payload> WatchedGoal::callbacks() {
   const auto on_feedback = [this](const Payload& feedback) {
     update([&] {
       state_.feedback = feedback;
       ++state_.feedback_count;
     });
   };
-  const RawClientGoal goal =
-      start(*client_,
-            {on_feedback, [this](GoalStatus status) { update([&] { state_.status = status; }); }});
-  id = goal.id();
-  thread_ = std::jthread([this, goal, is_ours] { follow(goal, is_ours); });
+  return {on_feedback, [this](GoalStatus status) { update([&] { state_.status = status; }); }};
 }
 
-void WatchedGoal::follow(const RawClientGoal& goal, bool is_ours) {
+std::optional<Payload> WatchedGoal::await_result(RawClientGoal& goal, bool is_ours) {
+  for (bool was_lost = false; client_->wait_for(goal.result(), forever); was_lost = true) {
+    try {
+      return goal.result().get().result;
+    } catch (const Error& error) {
+      // The goal may be running still, and it remains ours to cancel.
+      const ErrorCode code = error.code();
+      const bool is_lost = code == ErrorCode::ServerLost || code == ErrorCode::Timeout ||
+                           (code == ErrorCode::NoServer && was_lost);
+      if (!is_ours || !is_lost) throw;
+      update([&] { state_.outage = error; });
+    }
+    do {
+      inspector_->spin_for(100ms);
+      if (inspector_->is_interrupted()) return std::nullopt;
+    } while (!client_->client.wait_for_server(0s));
+    goal = client_->client.attach(id, callbacks());
+    update([&] { state_.outage.reset(); });
+  }
+  return std::nullopt;
+}
+
+void WatchedGoal::cancel(const RawClientGoal& goal) const try {
+  log_write(formatted("cancel {} {}", action_name, to_hex(id)));
+  const auto answer = goal.cancel();
+  // Said before an exit is over. The wait goes on, since the cancel is held until a slow server has
+  // accepted the goal.
+  if (!answer.wait(1500ms))
+    warn("{} has not answered the cancel of {}, which may still be running", action_name,
+         to_hex(id));
+  if (answer.get().code == CancelCode::Rejected)
+    warn("{} refused to cancel {}, which goes on", action_name, to_hex(id));
+} catch (const Error& error) {
+  warn("could not cancel {} of {}, which may still be running: {}", to_hex(id), action_name,
+       error.what());
+}
+
+void WatchedGoal::follow(RawClientGoal goal, bool is_ours) {
   std::optional<Payload> result;
   std::optional<Error> failure;
   try {
-    if (client_->wait_for(goal.result(), forever)) {
-      result = goal.result().get().result;
-    } else {
-      failure.emplace(ErrorCode::Closed, "this server has stopped following the goal");
-      if (is_ours) log_write(formatted("cancel {} {}", action_name, to_hex(id)));
-      if (is_ours && !goal.cancel().wait(std::chrono::milliseconds(1500)))
-        warn("{} did not answer the cancel of {}, which may still be running", action_name,
-             to_hex(id));
-    }
+    result = await_result(goal, is_ours);
+    if (!result) failure.emplace(ErrorCode::Closed, "this server has stopped following the goal");
+    if (!result && is_ours) cancel(goal);
   } catch (const Error& error) {
     failure = error;
   }

@@ -18,6 +18,8 @@ class WatchedGoal {
     std::optional<Payload> feedback{};  ///< The newest.
     std::optional<Payload> result{};
     std::optional<Error> failure{};
+    /// Set while the server of a goal of ours is out of reach.
+    std::optional<Error> outage{};
 
     bool has_ended() const { return result || failure; }
   };
@@ -42,7 +44,11 @@ class WatchedGoal {
   TypePtr result_type;
 
  private:
-  void follow(const RawClientGoal& goal, bool is_ours);
+  GoalCallbacks<Payload> callbacks();
+  void follow(RawClientGoal goal, bool is_ours);
+  /// Nothing if it is stopped first.
+  std::optional<Payload> await_result(RawClientGoal& goal, bool is_ours);
+  void cancel(const RawClientGoal& goal) const;
   void update(const std::function<void()>& change);
 
   std::mutex mutex_;

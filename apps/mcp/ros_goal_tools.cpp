@@ -64,16 +64,17 @@ Result report(Call& call, WatchedGoal& goal, MessageShelf& shelf) {
   const SteadyTime start = SteadyClock::now();
   const SteadyTime until = deadline_after(duration_of(call, "wait"));
   const auto is_enough = [&](const State& state) {
-    return state.has_ended() ||
-           (SteadyClock::now() >= until &&
-            (state.status != GoalStatus::Unknown || SteadyClock::now() > start + 5s));
+    if (state.has_ended()) return true;
+    const bool has_waited = SteadyClock::now() > start + 5s;
+    if (state.outage) return has_waited;
+    return SteadyClock::now() >= until && (state.status != GoalStatus::Unknown || has_waited);
   };
   State state;
   while (!is_enough(state = goal.await(is_enough, 50ms)) && !call.is_cancelled())
     call.progress(to_seconds(SteadyClock::now() - start), to_seconds(until - start),
                   to_string(state.status));
-  if (state.failure)
-    fail(state.failure->code(), "goal {}: {}", to_hex(goal.id), state.failure->what());
+  if (const auto& error = state.has_ended() ? state.failure : state.outage)
+    fail(error->code(), "goal {}: {}", to_hex(goal.id), error->what());
 
   Json result{{"goal_id", to_hex(goal.id)},
               {"status", to_string(state.status)},

@@ -111,12 +111,20 @@ void fill_lists(DynamicMessage& message, const Type& type, const std::string& pr
 }
 
 Json describe_message(const TypePtr& type, std::size_t most_bytes) {
+  Json result{{"definition", msg_text(*type)}};
+  std::size_t largest = type->min_size;
+  for (const TypePtr& nested : nested_types(*type)) {
+    result["nested"][nested->name] = msg_text(*nested);
+    largest = std::max<std::size_t>(largest, nested->min_size);
+  }
+  // A short definition can stand for a gigabyte.
+  if (largest > std::size_t{64} << 10) {
+    result["note"] = formatted("no example, since one would take {} bytes or more", largest);
+    return result;
+  }
   DynamicMessage example(type);
   std::size_t fields_left = 2000;
   fill_lists(example, *type, "", fields_left);
-  Json result{{"definition", msg_text(*type)}};
-  for (const TypePtr& nested : nested_types(*type))
-    result["nested"][nested->name] = msg_text(*nested);
   result["example"] = parse_json(inspect::Summariser(type).to_json(
       example.encode(), {.most_elements = 64, .most_bytes = most_bytes}));
   return result;

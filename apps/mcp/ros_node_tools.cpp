@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <map>
 
 #include "inspect/as_json.hpp"
+#include "inspect/key_access.hpp"
 #include "mcp/ros_tools.hpp"
+#include "params/messages.hpp"
 #include "rozen/lifecycle.hpp"
 #include "rozen/parameter_text.hpp"
 #include "support/report.hpp"
@@ -68,7 +71,20 @@ ParameterClient parameters_of(Call& call) {
       require(inspector, inspect::NameKind::Node, call.get<std::string>("node")));
 }
 
-Result get_parameters(Call& call) {
+/// A string or an array, with what `ros_read_part` needs for the rest of it.
+Json summary_of(const ParameterValue& value, std::size_t most_bytes, MessageShelf& shelf) {
+  const auto message = params::to_message(value);
+  const TypePtr type = EndpointType::of(codec_of<params::msg::ParameterValue>).layout;
+  // After `type` comes a field for each type, in the order of their numbers.
+  const std::string& path = type->fields.at(message.type).name;
+  Json summary{{"field", path}};
+  shelf.show(
+      summary, "value", type, encode(message),
+      {.path = path, .most_elements = MessageShelf::usual_elements, .most_bytes = most_bytes});
+  return summary;
+}
+
+Result get_parameters(Call& call, MessageShelf& shelf) {
   const ParameterClient client = parameters_of(call);
   auto names = call.find<std::vector<std::string>>("names").value_or(std::vector<std::string>());
   const bool is_chosen = !names.empty();
@@ -78,16 +94,20 @@ Result get_parameters(Call& call) {
 
   Page page(call);
   Json parameters = Json::object();
-  const auto add = [&](const std::string& name, const ParameterValue& value) {
-    const std::string text = to_json(value);
-    if (page.admits(name.size() + text.size())) parameters[name] = parse_json(text);
-  };
-  for (const auto& [name, value] : all) add(name, value);
   Json described = Json::object();
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    add(names[i], values[i]);
-    described[names[i]] = parse_json(inspect::to_json(descriptors[i]));
-  }
+  const std::size_t most_bytes = call.most_json_bytes() / 4;
+  const auto add = [&](const std::string& name, const ParameterValue& value,
+                       const std::string& descriptor) {
+    const std::string text = to_json(value);
+    if (!page.admits(2 * name.size() + std::min(text.size(), most_bytes) + descriptor.size()))
+      return;
+    parameters[name] =
+        text.size() <= most_bytes ? parse_json(text) : summary_of(value, most_bytes, shelf);
+    if (is_chosen) described[name] = parse_json(descriptor);
+  };
+  for (const auto& [name, value] : all) add(name, value, "");
+  for (std::size_t i = 0; i < names.size(); ++i)
+    add(names[i], values[i], inspect::to_json(descriptors[i]));
   Json result{{"parameters", std::move(parameters)}};
   if (is_chosen) result["descriptors"] = std::move(described);
   return page.finish(std::move(result));
@@ -109,6 +129,10 @@ ParameterValue value_of(const Json& json, ParameterType type) {
     return numbers;
   }
   if (json.is_string()) return json.get<std::string>();
+  // YAML would fold or refuse some characters.
+  if (json.is_array() && !json.empty() &&
+      std::all_of(json.begin(), json.end(), std::mem_fn(&Json::is_string)))
+    return json.get<std::vector<std::string>>();
   if (json.is_null() || json.is_object())
     fail(ErrorCode::BadValue, "{} is not a number, boolean, string or array", excerpt(json));
   ParameterValue value = parse_parameter_value(to_text(json)).adapted_to(type);
@@ -130,10 +154,10 @@ Result set_parameters(Call& call) {
   for (const auto& item : given.items()) names.push_back(item.key());
   const std::vector<ParameterType> types = client.types(names);
   std::vector<Parameter> parameters;
-  for (std::size_t i = 0; i < names.size(); ++i) try {
-      parameters.push_back({names[i], value_of(given[names[i]], types[i])});
+  for (const auto& item : given.items()) try {
+      parameters.push_back({item.key(), value_of(item.value(), types[parameters.size()])});
     } catch (const Error& error) {
-      fail(error.code(), "nothing was sent: {}: {}", names[i], error.what());
+      fail(error.code(), "nothing was sent: {}: {}", item.key(), error.what());
     }
   call.policy().check_limits(service, parameters, client.list().names);
   note_write(call, "set", service, to_text(given));
@@ -150,7 +174,11 @@ Result change_state(Call& call) {
   const LifecycleClient client(inspector.node(), require(inspector, inspect::NameKind::Node, name));
   const auto transition = call.get<std::string>("transition");
   note_write(call, "call", name + "/change_state", transition);
-  const bool has_succeeded = client.change(transition);
+  // It first asks which transitions there are, and a cancel meanwhile must stop it.
+  auto change = std::async(std::launch::async, [&] { return client.change(transition); });
+  if (!inspect::poll_until(inspector, [&] { return inspect::is_ready(change); }, forever))
+    inspector.node().close();
+  const bool has_succeeded = change.get();
   const std::string state = client.state().label;
   if (!has_succeeded)
     fail(ErrorCode::Refused, "{} failed to {}, and is now {}. ros_logs may say why", name,
@@ -160,7 +188,7 @@ Result change_state(Call& call) {
 
 }  // namespace
 
-void add_node_tools(Tools& tools) {
+void add_node_tools(Tools& tools, const Shelf& shelf) {
   const Argument node = Argument("node", Argument::String, "Such as /controller").required();
   tools.push_back(
       {.name = "ros_logs",
@@ -183,7 +211,7 @@ void add_node_tools(Tools& tools) {
            "All of a node's parameters, or those named, with their descriptions and ranges.",
        .arguments = {node, Argument("names", Argument::Strings, "Such as [\"speed\"]"),
                      Page::offset_argument()},
-       .run = get_parameters});
+       .run = [shelf](Call& call) { return get_parameters(call, *shelf); }});
   tools.push_back(
       {.name = "ros_set_parameters",
        .title = "Set parameters",

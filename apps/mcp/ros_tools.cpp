@@ -13,7 +13,7 @@ std::vector<Tool> ros_tools() {
   const auto shelf = std::make_shared<MessageShelf>();
   add_graph_tools(tools);
   add_topic_tools(tools, shelf);
-  add_node_tools(tools);
+  add_node_tools(tools, shelf);
   add_write_tools(tools, shelf);
   add_goal_tools(tools, shelf);
   return tools;
@@ -56,16 +56,21 @@ void check_write(const Call& call, const std::string& name) {
   const Options own = call.server_options();
   if (wanted.domain != own.domain ||
       (wanted.connect != own.connect && !std::ranges::all_of(wanted.connect, is_listed))) {
-    fail(ErrorCode::Refused,
-         "nothing was sent: --allow-write holds only in the server's own domain, on its own router "
-         "or one that --allow-connect names");
+    fail(
+        ErrorCode::Refused,
+        "nothing was sent: --allow-write holds only in the server's own domain, on its own router "
+        "or one that --allow-connect names. Leave out 'connect' and 'domain' for the server's own");
   }
 }
 
 void note_write(const Call& call, std::string_view what, const std::string& name,
                 std::string_view value) {
   if (call.is_cancelled()) fail(ErrorCode::Closed, "the call was cancelled");
-  log_write(formatted("{} {} {}", what, name, head_of(value, 1000)));
+  const std::string_view head = head_of(value, 1000);
+  log_write(
+      formatted("{} {}{} {}{}", what, name,
+                call.has("connect") ? " at " + join(call.options().connect, ",") : "", head,
+                head.size() < value.size() ? formatted("… ({} bytes in all)", value.size()) : ""));
 }
 
 Page::Page(const Call& call)

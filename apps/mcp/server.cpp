@@ -1,5 +1,7 @@
 #include "mcp/server.hpp"
 
+#include <csignal>
+
 #include "endpoint/stop_signal.hpp"
 #include "mcp/running_calls.hpp"
 #include "support/report.hpp"
@@ -50,6 +52,9 @@ class Server {
 
   void run() {
     const endpoint::StopSignal signal([this] { streams_.stop(); });
+    // A terminal that closes must not leave goals running.
+    if (std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN)
+      std::signal(SIGHUP, SIG_IGN);
     try {
       while (serve_line()) {
       }

@@ -51,11 +51,17 @@ Result Call::run(const Tool& tool, Json arguments) {
     inspector.swap(call->inspector_);
   };
   const std::unique_ptr<Call, decltype(leave)> leaving(this);
-  Result result = tool.run(*this);
-  if (inspector_ && !inspector_->link().connected()) {
-    result.value["_warning"] = "the router went away during this call, so the result is incomplete";
+  const auto has_lost_router = [&] { return inspector_ && !inspector_->link().connected(); };
+  try {
+    Result result = tool.run(*this);
+    if (has_lost_router())
+      result.value["_warning"] =
+          "the router went away during this call, so the result is incomplete";
+    return result;
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::NoRouter || !has_lost_router()) throw;
+    fail(ErrorCode::NoRouter, "the router went away during this call, and so: {}", error.what());
   }
-  return result;
 }
 
 void Call::cancel() {

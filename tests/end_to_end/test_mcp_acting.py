@@ -1,10 +1,14 @@
 """The MCP tools that can move a robot, and what holds them back."""
 
+import signal
+import threading
+
 import pytest
 
 import foreign
+from foreign_actions import CANCELING, ActionServer
 from foreign_types import ADD, deserialize
-from harness import Router, run, wait_until
+from harness import PATIENCE, Router, run, wait_until
 from mcp_client import Mcp
 
 TWIST = "geometry_msgs/msg/Twist"
@@ -96,6 +100,8 @@ def test_publishing_is_logged_and_bounded(base):
     assert 1 < sent <= 21
     wait_until(lambda: mcp.speeds() == [0.25] + [0.5] * sent, "every message")
     mcp.expect(r"rozen.write.*/cmd_vel.*0\.(25|5)", count=2)
+    mcp.call("ros_publish", topic="/cmd_vel", message=" " * 2000 + "{}")
+    mcp.expect(r"rozen.write.*\(2002 bytes in all\)")
     assert "60" in mcp.error("ros_publish", **forward(1, duration=61))
     assert "linear" in mcp.error("ros_publish", topic="/cmd_vel", message={"liner": {}})
     assert "empty" in mcp.error("ros_publish", topic="/cmd_vel", message="")
@@ -145,6 +151,7 @@ def test_a_limit_covers_arrays_and_is_never_without_effect(base, stranger):
         ("--limit", "/a:x=0,5"),
         ("--limit", "/a:x[0]=1"),
         ("--limit", "/cmdvel:x=1", "--allow-write", "/cmd_vel"),
+        ("--limit", "/*/cmd_vel:x=1", "--allow-write", "/cmd_vel"),
         ("--allow-write", "/a,/b"),
         ("--allow-write", ""),
         ("--allow-write", "/a", "--read-only"),
@@ -184,9 +191,9 @@ def test_leave_to_write_does_not_reach_another_robot(keep, router, base):
     )
     assert "own domain" in mcp.error("ros_publish", **forward(1, domain=1))
     assert mcp.call("ros_publish", **forward(1, domain=0, connect=router.endpoint))["sent"] == 1
-    base(*EVERYTHING, "--allow-connect", other.endpoint).call(
-        "ros_publish", **forward(2, connect=other.endpoint, type=TWIST)
-    )
+    allowed = base(*EVERYTHING, "--allow-connect", other.endpoint)
+    allowed.call("ros_publish", **forward(2, connect=other.endpoint, type=TWIST))
+    allowed.expect(f"rozen.write.*/cmd_vel at {other.endpoint}")
     assert deserialize(TWIST, wait_until(lambda: heard)[0].payload.to_bytes())["linear"]["x"] == 2
 
 
@@ -261,3 +268,85 @@ def test_a_goal_that_nobody_could_cancel_any_more_is_canceled(demo, end):
     mcp.cancel(call) if end == "cancel" else (mcp.finish(call), mcp.close())
     followed = onlooker.call("ros_follow_goal", action="/drive", goal_id=listed["goal_id"], wait=30)
     assert followed["status"] == "CANCELED"
+
+
+def test_a_limit_on_a_nodes_name_bounds_its_parameter(demo):
+    mcp = demo(*EVERYTHING, "--limit", "/demo_robot:speed=0.5")
+    node = {"node": "/demo_robot"}
+    assert "--limit" in mcp.error("ros_set_parameters", parameters={"speed": 1.5}, **node)
+    assert mcp.call("ros_set_parameters", parameters={"speed": 0.5}, **node)["set"]["speed"] == 0.5
+
+
+def test_strings_in_a_parameters_array_are_sent_as_they_are(base, stranger):
+    def serve(name, type_name, response):
+        return stranger.serve(
+            f"/foreign/{name}", f"rcl_interfaces/srv/{type_name}", lambda _: response
+        )
+
+    serve("get_parameter_types", "GetParameterTypes", {"types": [9]})
+    serve("list_parameters", "ListParameters", {"result": {"names": ["words"]}})
+    accepted = {"result": {"successful": True}}
+    server = serve("set_parameters_atomically", "SetParametersAtomically", accepted)
+    words = ["a\x85b", "\x7f", "1"]
+    base(*EVERYTHING).call("ros_set_parameters", node="/foreign", parameters={"words": words})
+    assert server.request().value["parameters"][0]["value"]["string_array_value"] == words
+
+
+def test_a_cancelled_transition_is_not_requested(base, stranger):
+    listing = stranger.serve(
+        "/foreign/get_available_transitions", "lifecycle_msgs/srv/GetAvailableTransitions"
+    )
+    changes = stranger.serve("/foreign/change_state", "lifecycle_msgs/srv/ChangeState")
+    mcp = base(*EVERYTHING)
+    call = mcp.start("ros_change_state", node="/foreign", transition="activate")
+    question = listing.request()
+    mcp.cancel(call)
+    mcp.call("zenoh_subscribe", key="nothing", duration_secs=1)
+    question.reply({"available_transitions": [{"transition": {"id": 3, "label": "activate"}}]})
+    mcp.close()
+    assert not changes.requests
+
+
+FIBONACCI = {"action": "/fibonacci", "goal": {"order": 1}}
+
+
+def test_a_closed_terminal_cancels_goals(base, stranger):
+    server, mcp = ActionServer(stranger, "/fibonacci"), base(*EVERYTHING)
+    mcp.call("ros_send_goal", wait=0, **FIBONACCI)
+    mcp.popen.send_signal(signal.SIGHUP)
+    mcp.wait()
+    assert server.goal().status == CANCELING
+
+
+def test_a_refused_cancel_at_exit_is_reported(base, stranger):
+    server, mcp = ActionServer(stranger, "/fibonacci"), base(*EVERYTHING)
+    server.allows_cancel = False
+    mcp.call("ros_send_goal", wait=0, **FIBONACCI)
+    assert mcp.close().lines("refused to cancel")
+
+
+def test_a_goal_that_is_accepted_long_after_its_call_was_cancelled_is_canceled(base, stranger):
+    decided = threading.Event()
+    server = ActionServer(stranger, "/fibonacci", accept=lambda _: decided.wait(PATIENCE))
+    mcp = base(*EVERYTHING)
+    call = mcp.start("ros_send_goal", **FIBONACCI)
+    mcp.expect("send goal")
+    mcp.cancel(call)
+    mcp.expect("may still be running")
+    mcp.call("zenoh_subscribe", key="nothing", duration_secs=2)
+    assert not server.cancels.requests
+    decided.set()
+    wait_until(lambda: server.goal().status == CANCELING, "the cancel")
+
+
+def test_a_goal_is_canceled_at_exit_after_the_router_was_away(keep, router, base, stranger):
+    server, mcp = ActionServer(stranger, "/fibonacci"), base(*EVERYTHING)
+    call = mcp.start("ros_send_goal", wait=300, **FIBONACCI)
+    server.results.request()
+    router.kill()
+    assert "lost the server" in mcp.failure(call)
+    keep(Router(port=router.port))
+    goal = {"action": "/fibonacci", "goal_id": server.goal().id.hex(), "wait": 0}
+    wait_until(lambda: not mcp.result(mcp.start("ros_follow_goal", **goal))["isError"], "the goal")
+    mcp.close()
+    assert server.goal().status == CANCELING

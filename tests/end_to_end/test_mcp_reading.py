@@ -11,7 +11,7 @@ from PIL import Image
 
 import foreign
 from foreign import message
-from harness import free_port, run, wait_until
+from harness import free_port, run, wait_until, write_files
 from mcp_client import Mcp
 
 STRING = "std_msgs/msg/String"
@@ -319,3 +319,39 @@ def test_a_silent_topic_is_diagnosed(keep, mcp, stranger, demo):
     assert "variance" in found["hash_mismatch"]
     assert "/range" in codes("/rnage")["no_publisher"]
     assert list(codes("/range", keep(Mcp(f"127.0.0.1:{free_port()}")))) == ["no_router"]
+
+
+def test_a_long_parameter_is_paged_and_hides_no_other(keep, robot, demo):
+    text = "".join(f"<link name='{i}'/>" for i in range(12_000))
+    keep(Mcp(robot, "--allow-write", "/**")).call(
+        "ros_set_parameters", node="/demo_robot", parameters={"nickname": text}
+    )
+    parameters = demo.call("ros_get_parameters", node="/demo_robot")["parameters"]
+    assert parameters["speed"] == 0.45
+    part = parameters["nickname"]
+    marker = part.pop("value")
+    read = marker["head"]
+    while len(read) < marker["length"]:
+        read += demo.call("ros_read_part", offset=len(read), **part)["value"]["head"]
+    assert read == text
+
+
+def test_no_example_is_made_of_a_huge_type(keep, router, tmp_path):
+    files = {"big/msg/Block.msg": "string[10000000] cells", "big/msg/Blocks.msg": "Block[] blocks"}
+    mcp = keep(Mcp(router.endpoint, "--interfaces", write_files(tmp_path, files)))
+    for name in ("big/Block", "big/Blocks"):
+        shown = mcp.call("ros_show_type", type=name)
+        assert "no example" in shown["note"]
+        assert "string[10000000]" in str(shown)
+
+
+def test_a_list_of_fields_is_bounded(demo):
+    assert "at most 256" in demo.error("ros_read_topic", topic="/scan", fields=["ranges"] * 257)
+
+
+def test_a_lost_router_is_not_taken_for_a_missing_topic(mcp, stranger, router):
+    publisher = stranger.publisher("/t", STRING)
+    call = mcp.start("ros_read_topic", topic="/t", timeout=3)
+    publisher.matched()
+    router.kill()
+    assert "the router went away" in mcp.failure(call)
