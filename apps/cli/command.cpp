@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "completion.hpp"
 #include "endpoint/settings.hpp"
 #include "output.hpp"
 #include "support/report.hpp"
@@ -27,6 +28,12 @@ CLI::Option* add_to(CLI::App& app, const std::string& name, std::optional<Number
   };
   return app.add_option_function<std::string>(name, read, help)
       ->type_name(is_whole ? "N" : "NUMBER");
+}
+
+CLI::Option* add_to(CLI::App& app, const std::string& name, std::optional<std::string>* target,
+                    const std::string& help) {
+  return app.add_option_function<std::string>(
+      name, [target](const std::string& text) { *target = text; }, help);
 }
 
 template <class Text>
@@ -55,12 +62,21 @@ void add_common_options(CLI::App& app, Common& common) {
       ->type_name("N");
   app.add_option_function<std::string>(
          "--distro", [&](const std::string& text) { options.distro = parse_distro(text); },
-         "humble, jazzy, kilted or lyrical [ROS_DISTRO, that of the other end]")
-      ->type_name("NAME");
+         "[ROS_DISTRO, that of the other end]")
+      ->type_name("{humble,jazzy,kilted,lyrical}");
   add(app, "--interfaces", &options.interfaces,
       "A folder of definitions; repeatable [ROZEN_INTERFACE_PATH, AMENT_PREFIX_PATH]")
       ->type_name("DIR");
   app.add_flag("--json", common.json, "Print one JSON value a line");
+
+  const std::string for_scripts = "For scripts written for ros2";
+  app.add_flag("-s,--use-sim-time", common.use_sim_time, "topic hz, bw and delay go by /clock")
+      ->group(for_scripts);
+  app.add_flag("--no-daemon")->description("No effect: there is none")->group(for_scripts);
+  app.add_option("--spin-time")
+      ->description("No effect: the router tells the whole graph at once")
+      ->type_name("NUMBER")
+      ->group(for_scripts);
 
   const auto add_limit = [&](const std::string& name, std::size_t& limit, const std::string& help) {
     app.add_option(name, limit, help)->type_name("N")->capture_default_str()->group("Limits");
@@ -69,6 +85,30 @@ void add_common_options(CLI::App& app, Common& common) {
   add_limit("--max-definition-bytes", options.limits.definition_bytes, "Of one interface file");
   add_limit("--max-type-nesting", options.limits.type_nesting, "Of types within types");
   add_limit("--max-value-nesting", options.limits.value_nesting, "Of YAML and JSON");
+}
+
+Syntax syntax_of(const CLI::App& app) {
+  Syntax syntax{app.get_name()};
+  for (const CLI::Option* option : app.get_options()) {
+    Syntax::Argument argument{
+        .value = option->get_expected_max() == 0 ? "" : option->get_type_name(),
+        .repeats = option->get_expected_max() > 1};
+    for (const std::string& name : option->get_lnames()) argument.names.push_back("--" + name);
+    for (const std::string& name : option->get_snames()) argument.names.push_back("-" + name);
+    if (option->get_positional()) argument.names = {option->get_name(true)};
+    (option->get_positional() ? syntax.positionals : syntax.options).push_back(argument);
+  }
+  for (const CLI::App* verb : app.get_subcommands({})) syntax.verbs.push_back(syntax_of(*verb));
+  return syntax;
+}
+
+Options parse_common_options(std::vector<std::string> words) {
+  CLI::App app;
+  Common common;
+  add_common_options(*app.allow_extras(), common);
+  std::ranges::reverse(words);
+  app.parse(words);
+  return common.options;
 }
 
 /// The command that was reached, when the line stops short of one that runs.
@@ -117,8 +157,7 @@ Command& Command::flag(const std::string& name, bool* target, const std::string&
 }
 
 Command& Command::example(const std::string& text) {
-  app_->footer(
-      formatted("Example: {}\n\n`rozen --help` lists the options that every command has.", text));
+  app_->footer("Example: " + text);
   return *this;
 }
 
@@ -136,6 +175,9 @@ Exit run(int argc, const char* const* argv, const std::function<void(Command&)>&
   Command::Action chosen;
   Command root(app, chosen);
   declare(root);
+  app.footer("Example: rozen topic list --connect robot.local");
+  if (argc == 3 && argv[1] == completion_request)
+    complete(syntax_of(app), argv[2], parse_common_options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ExtrasError&) {

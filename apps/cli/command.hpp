@@ -21,6 +21,7 @@ enum class Exit { Done = 0, Failed = 1, WrongUsage = 2 };
 struct Common {
   Options options;
   bool json = false;
+  bool use_sim_time = false;
 };
 
 /// Declares one command's arguments. It stands in for CLI11, whose header is slow to compile.
@@ -28,14 +29,16 @@ struct Common {
 class Command {
  public:
   using Action = std::function<Exit(const Common&)>;
-  using Target = std::variant<std::string*, std::vector<std::string>*, std::optional<std::size_t>*,
-                              std::optional<double>*>;
+  using Target = std::variant<std::string*, std::optional<std::string>*, std::vector<std::string>*,
+                              std::optional<std::size_t>*, std::optional<double>*>;
 
   Command(CLI::App& app, Action& chosen) : app_(&app), chosen_(&chosen) {}
 
   Command verb(const std::string& name, const std::string& description);
 
-  /// A name with dashes, such as `-r,--rate`, is an option; one without is positional.
+  /// A name with dashes, such as `-r,--rate`, is an option; one without is positional. The shell
+  /// completes `node`, `topic`, `service`, `action`, `type`, `parameter` and `transition` with live
+  /// names.
   Command& argument(const std::string& name, Target target, const std::string& help);
   Command& required(const std::string& name, Target target, const std::string& help);
   Command& choice(const std::string& name, std::string* target,

@@ -6,6 +6,7 @@ namespace rozen::cli {
 
 void declare_action(Command& root);
 void declare_cdr(Command& root);
+void declare_completion(Command& root);
 void declare_demo(Command& root);
 void declare_doctor(Command& root);
 void declare_gen(Command& root);
@@ -20,7 +21,9 @@ void declare_router(Command& root);
 void declare_service(Command& root);
 void declare_top(Command& root);
 void declare_topic_echo(Command& topic);
+void declare_topic_info(Command& topic);
 void declare_topic_list(Command& topic);
+void declare_topic_meters(Command& topic);
 void declare_topic_pub(Command& topic);
 
 }  // namespace rozen::cli

@@ -11,8 +11,10 @@ int main(int argc, char** argv) {
     declare_router(root);
     Command topic = root.verb("topic", "List, read and write topics");
     declare_topic_list(topic);
+    declare_topic_info(topic);
     declare_topic_echo(topic);
     declare_topic_pub(topic);
+    declare_topic_meters(topic);
     declare_node(root);
     declare_service(root);
     declare_action(root);
@@ -26,5 +28,6 @@ int main(int argc, char** argv) {
     declare_gen(root);
     declare_cdr(root);
     declare_mcp(root);
+    declare_completion(root);
   }));
 }

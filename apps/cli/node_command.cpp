@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "inspect/inspector.hpp"
+#include "inspect/as_json.hpp"
 #include "output.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
@@ -33,16 +33,50 @@ Exit list(const ListArguments& arguments, const Common& common) {
   return Exit::Done;
 }
 
+struct InfoArguments {
+  std::string node;
+  bool hidden = false;
+};
+
+Exit info(const InfoArguments& arguments, const Common& common) {
+  const auto node =
+      node_details(inspect::Inspector(common.options), arguments.node, arguments.hidden);
+  if (node.count > 1) warn("{} nodes are named {}, and are shown as one", node.count, node.name);
+  if (common.json) {
+    print_line(to_json(node));
+    return Exit::Done;
+  }
+  print_line(printable(node.name));
+  for (const auto& [heading, uses] : {std::pair("Subscribers", &node.subscriptions),
+                                      {"Publishers", &node.publishers},
+                                      {"Service Servers", &node.servers},
+                                      {"Service Clients", &node.clients},
+                                      {"Action Servers", &node.action_servers},
+                                      {"Action Clients", &node.action_clients}}) {
+    std::vector<std::string> lines;
+    for (const inspect::Use& use : *uses)
+      lines.push_back(printable(formatted("    {}: {}", use.name, join(use.types, ", "))));
+    print_line(formatted("  {}:\n{}", heading, join(lines, "\n")));
+  }
+  return Exit::Done;
+}
+
 }  // namespace
 
 void declare_node(Command& root) {
   auto arguments = std::make_shared<ListArguments>();
-  root.verb("node", "Show nodes")
-      .verb("list", "List the nodes")
+  Command node = root.verb("node", "Show nodes");
+  node.verb("list", "List the nodes")
       .flag("-a,--all", &arguments->all, "Hidden ones too")
       .flag("-c,--count-nodes", &arguments->count, "Only their number")
       .example("rozen node list --connect robot.local")
       .runs([arguments](const Common& common) { return list(*arguments, common); });
+  auto about = std::make_shared<InfoArguments>();
+  node.verb("info", "Show a node's topics, services and actions")
+      .required("node", &about->node, "Such as /demo_robot")
+      .flag("--include-hidden", &about->hidden, "Hidden ones too")
+      .example("rozen node info /demo_robot")
+      .runs([about](const Common& common) { return info(*about, common); });
 }
 
 }  // namespace rozen::cli

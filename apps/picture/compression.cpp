@@ -57,24 +57,27 @@ Picture from_jpeg(Bytes file) {
 }
 
 /// `meaning` turns a grey of 16 bits into its value.
-Picture from_png(Bytes file, const std::function<double(std::uint16_t)>& meaning) {
+template <class Meaning>
+Picture from_png(Bytes file, bool zero_is_no_value, Meaning meaning) {
   Png png(file);
   const bool has_values = png.format == PNG_FORMAT_LINEAR_Y;
   Picture picture(png.width, png.height, has_values ? 2 : 3);
   if (!has_values) png.format = PNG_FORMAT_RGB;
   png.check(png_image_finish_read(&png, nullptr, picture.pixels.data(), 0, nullptr));
   if (!has_values) return picture;
-  return from_values(picture.width, picture.height, [&](std::size_t x, std::size_t y) {
-    std::uint16_t grey = 0;
-    std::memcpy(&grey, &picture.pixels[2 * (y * picture.width + x)], sizeof grey);
-    return meaning(grey);
-  });
+  return from_numbers<decltype(meaning(0))>(
+      picture.width, picture.height, zero_is_no_value, [&](std::size_t x, std::size_t y) {
+        std::uint16_t grey = 0;
+        std::memcpy(&grey, &picture.pixels[2 * (y * picture.width + x)], sizeof grey);
+        return meaning(grey);
+      });
 }
 
 Picture by_contents(Bytes data, const std::string& format) {
   constexpr std::string_view png_mark = "\x89PNG";
   if (starts_with(data, "\xFF\xD8")) return from_jpeg(data);
-  if (starts_with(data, png_mark)) return from_png(data, [](std::uint16_t grey) { return grey; });
+  const auto as_it_is = [](std::uint16_t grey) { return grey; };
+  if (starts_with(data, png_mark)) return from_png(data, false, as_it_is);
 
   // What image_transport puts before a depth image. Floats are stored as inverse depth.
   struct {
@@ -86,13 +89,24 @@ Picture by_contents(Bytes data, const std::string& format) {
     fail(ErrorCode::BadPayload, "cannot show the format '{:.60}': it is neither JPEG nor PNG",
          format);
   std::memcpy(&header, data.data(), sizeof header);
-  return from_png(data.subspan(sizeof header),
-                  [&, is_inverse = format.starts_with("32FC1")](std::uint16_t grey) -> double {
-                    if (grey == 0) return NAN;
-                    return is_inverse
-                               ? header.numerator / (static_cast<float>(grey) - header.offset)
-                               : static_cast<float>(grey);
-                  });
+  const Bytes file = data.subspan(sizeof header);
+  if (!format.starts_with("32FC1")) return from_png(file, true, as_it_is);
+  return from_png(file, false, [&](std::uint16_t grey) {
+    return grey == 0 ? NAN : header.numerator / (static_cast<float>(grey) - header.offset);
+  });
+}
+
+std::vector<std::uint8_t> write_png(const Picture& picture, png_uint_32 format,
+                                    const void* pixels) {
+  Png png;
+  png.width = picture.width;
+  png.height = picture.height;
+  png.format = format;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+  std::vector<std::uint8_t> file(size);
+  png.check(png_image_write_to_memory(&png, file.data(), &size, 0, pixels, 0, nullptr));
+  file.resize(size);
+  return file;
 }
 
 }  // namespace
@@ -122,16 +136,12 @@ std::vector<std::uint8_t> to_jpeg(const Picture& picture) {
 }
 
 std::vector<std::uint8_t> to_png(const Picture& picture) {
-  Png png;
-  png.width = picture.width;
-  png.height = picture.height;
-  png.format = picture.channels == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::vector<std::uint8_t> file(size);
-  png.check(
-      png_image_write_to_memory(&png, file.data(), &size, 0, picture.pixels.data(), 0, nullptr));
-  file.resize(size);
-  return file;
+  return write_png(picture, picture.channels == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB,
+                   picture.pixels.data());
+}
+
+std::vector<std::uint8_t> to_deep_png(const Picture& picture) {
+  return write_png(picture, PNG_FORMAT_LINEAR_Y, picture.values.data());
 }
 
 }  // namespace rozen::picture

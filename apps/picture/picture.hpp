@@ -24,6 +24,10 @@ struct Picture {
   /// For depths, and other values that are wider than a byte: what the darkest grey and white stand
   /// for, in the message's unit. Black is then a pixel without a value.
   std::optional<std::pair<double, double>> range{};
+  /// Those values themselves, in this machine's byte order, and NumPy's name for their type, such
+  /// as `u2`.
+  std::vector<std::uint8_t> values{};
+  std::string value_type{};
 };
 
 /// From a `sensor_msgs` `Image` or `CompressedImage`. Throws `TypeMismatch` for another type, and
@@ -35,5 +39,14 @@ Picture shrunk(const Picture& picture, std::size_t longest_side);
 
 std::vector<std::uint8_t> to_jpeg(const Picture& picture);
 std::vector<std::uint8_t> to_png(const Picture& picture);
+
+enum class FileFormat { Png, Jpeg, Npy };
+
+/// By the extension. Throws `InvalidArgument`.
+FileFormat format_of(std::string_view path);
+
+/// The file of an image message. Throws as `picture_of` does, and `BadValue` if the format cannot
+/// hold the image's values.
+std::vector<std::uint8_t> to_file(std::string_view type, const Payload& message, FileFormat format);
 
 }  // namespace rozen::picture

@@ -123,10 +123,8 @@ Picture planar_yuv(const Image& image, std::size_t u_place) {
 template <class T>
 Picture values(const Image& image, bool zero_is_no_value = false) {
   const Rows rows(image, sizeof(T), image.height);
-  return from_values(image.width, image.height, [&](std::size_t x, std::size_t y) {
-    const auto value = static_cast<double>(rows.number<T>(x, y));
-    return value == 0 && zero_is_no_value ? NAN : value;
-  });
+  return from_numbers<T>(image.width, image.height, zero_is_no_value,
+                         [&](std::size_t x, std::size_t y) { return rows.number<T>(x, y); });
 }
 
 Picture by_encoding(const Image& image) {

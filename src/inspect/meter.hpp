@@ -37,6 +37,11 @@ struct MeterOptions {
   std::size_t window = 10000;
   /// Whether to ask the publisher for a layout that is not at hand, to find the stamp in.
   bool needs_stamp = false;
+  /// Rates and losses cover at least this long, as a fast topic fills the window in a moment.
+  Duration least_span = std::chrono::seconds(1);
+  /// Time the arrivals by `/clock`. Nothing is then known by the time of sending.
+  bool use_sim_time = false;
+  QosChoice qos{};
 };
 
 /// Measures a topic while the inspector spins. It decodes nothing but a leading stamp.
@@ -51,20 +56,28 @@ class Meter {
   struct Entry {
     Time received;
     Time sent;
+    Gid publisher;
     std::optional<Time> stamp;
     std::size_t size;
     // So far.
-    std::uint64_t skipped;
+    std::uint64_t arrived;
     std::uint64_t lost;
   };
 
   void record(const Sample& sample, const TextCodec* codec);
+  void set_sim_time(Time now);
+  void add_rates(Measurement& result) const;
 
-  const std::size_t window_;
+  const MeterOptions options_;
   std::deque<Entry> entries_;
+  /// A few of those that have left the window, back to `least_span` ago.
+  std::deque<Entry> marks_;
   bool has_slid_ = false;
+  std::uint64_t recorded_ = 0;
   SubscriptionStatistics counts_;
   Time counted_{};
+  Time sim_time_{};
+  std::optional<Tap> clock_;
   Tap tap_;
 };
 

@@ -86,6 +86,9 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
 Tap::Channel& Tap::subscribe(const EndpointType& type, const std::vector<Entity>& publishers) {
   Qos qos = qos_for(publishers);
   if (!options_.history) qos.durability = Durability::Volatile;
+  // Only a reliable subscription logs its losses.
+  if (!options_.warn_of_losses) qos.reliability = Reliability::BestEffort;
+  qos = options_.qos.applied_to(qos);
   const auto [entry, is_new] = channels_.try_emplace({type.name, type.hash});
   Channel& channel = entry->second;
   if (!is_new) {
@@ -93,19 +96,24 @@ Tap::Channel& Tap::subscribe(const EndpointType& type, const std::vector<Entity>
     const bool latched = wire::is_latched(channel.subscription.entity().qos);
     const bool misses_history =
         !latched && wire::is_latched(qos) && channel.subscription.statistics().received == 0;
-    const bool misses_buffers = latched && std::ranges::any_of(publishers, wire::is_buffer_aware);
+    const bool misses_buffers =
+        latched && !wire::is_latched(qos) && std::ranges::any_of(publishers, wire::is_buffer_aware);
     if (!misses_history && !misses_buffers) return channel;
     channel.subscription.close();
   }
   if (type.layout && !channel.codec) channel.codec.emplace(type.layout, inspector_.limits());
   channel.subscription = inspector_.node().subscribe(
       topic_, type, [this, &channel](const Sample& sample) { on_sample(channel, sample); },
-      {.qos = qos, .warn_of_mismatches = false, .queue_bytes = std::size_t{64} << 20});
+      {.qos = qos,
+       .warn_of_mismatches = false,
+       .obey_lifespan = false,
+       .queue_bytes = std::size_t{64} << 20});
   return channel;
 }
 
 void Tap::on_sample(const Channel& channel, const Sample& sample) {
-  if (sample.info.receive_time - last_report_ > std::chrono::milliseconds(1)) {
+  if (options_.warn_of_losses &&
+      sample.info.receive_time - last_report_ > std::chrono::milliseconds(1)) {
     last_report_ = sample.info.receive_time;
     const std::uint64_t dropped = statistics().dropped;
     if (passed_milestone(std::exchange(reported_dropped_, dropped), dropped))

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "inspect/inspector.hpp"
+#include "inspect/qos_choice.hpp"
 #include "rozen/text.hpp"
 
 namespace rozen::inspect {
@@ -17,6 +18,9 @@ struct TapOptions {
   bool history = true;
   /// With false, a topic whose layout nobody can tell is still heard.
   bool needs_layout = true;
+  QosChoice qos{};
+  /// Whether to log messages that were lost or skipped.
+  bool warn_of_losses = true;
 };
 
 /// Hears a topic whatever its publishers' type, distro and QoS, as they come and go, while the

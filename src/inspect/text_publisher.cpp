@@ -19,10 +19,9 @@ TextPublisher::TextPublisher(Inspector& inspector, std::string_view topic, std::
       check_(std::move(check)) {
   const bool any_latched = std::ranges::any_of(inspector.others(topic_, EntityKind::Subscription),
                                                wire::is_latched, &Entity::qos);
-  qos_.durability =
-      qos.durability.value_or(any_latched ? Durability::TransientLocal : Durability::Volatile);
-  qos_.reliability = qos.reliability.value_or(qos_.reliability);
-  qos_.depth = qos.depth.value_or(wire::is_latched(qos_) ? 1 : qos_.depth);
+  const bool latches = qos.durability == Durability::TransientLocal ||
+                       (any_latched && qos.durability != Durability::Volatile);
+  qos_ = qos.applied_to(latches ? Qos::latched() : Qos{});
   follow_graph();
   watch_ = inspector.node().watch(topic_, [this] { follow_graph(); });
 }

@@ -5,16 +5,10 @@
 #include <string>
 
 #include "inspect/inspector.hpp"
+#include "inspect/qos_choice.hpp"
 #include "rozen/text.hpp"
 
 namespace rozen::inspect {
-
-/// What the user chose. The rest follows the subscriptions that are there at the start.
-struct QosChoice {
-  std::optional<Reliability> reliability{};
-  std::optional<Durability> durability{};
-  std::optional<std::size_t> depth{};
-};
 
 /// Publishes a value written in YAML or JSON, in the layout and distro of each subscription. It
 /// follows them while the inspector spins.

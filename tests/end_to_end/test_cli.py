@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import signal
 import socket
 import subprocess
@@ -171,6 +172,12 @@ def test_pub_with_nobody_listening_times_out(tool):
         ("topic list --bogus", "--bogus"),
         ("topic pub /t std_msgs/String --times 0", "--times"),
         ("topic pub /t std_msgs/String --rate 0", "--rate"),
+        ("topic echo /t --csv --json", "--csv or --json"),
+        ("topic echo /t --filter m.data", "jq"),
+        ("topic echo /t --save-image a.bmp", ".png, .jpg or .npy"),
+        ("topic echo /t --qos-reliability sure", "best_effort"),
+        ("topic hz /t -w 0", "--window"),
+        ("completion fish", "bash,zsh"),
         ("node list --distro foxy", "humble, jazzy, kilted or lyrical"),
         ("node list --domain -1", "domain"),
         ("node list --connect host:port", "not an endpoint"),
@@ -178,6 +185,23 @@ def test_pub_with_nobody_listening_times_out(tool):
 )
 def test_wrong_usage(router, arguments, cause):
     assert cause in run(*arguments.split(), env={"ZENOH_CONNECT": router.endpoint}, status=2).err
+
+
+def helps(*path):
+    """The help of each command that has no commands under it."""
+    text = run(*path, "--help").out
+    verbs = re.findall(r"^  (\w+)", text.partition("SUBCOMMANDS:")[2].split("\n\n")[0], re.M)
+    if not verbs:
+        yield " ".join(path), text
+    for verb in verbs:
+        yield from helps(*path, verb)
+
+
+def test_every_commands_help_has_an_example():
+    found = dict(helps())
+    assert {"topic hz", "node info", "router"} <= found.keys()
+    for command, text in found.items():
+        assert re.search(rf"^Example: .*rozen {command}\b", text, re.M), command
 
 
 def test_interface_hash_lists_what_ros_generates():

@@ -7,6 +7,8 @@ import pytest
 from harness import json_lines, wait_until
 from interop.samples import TYPES, sample
 
+pytest_plugins = ["interop.namespaces"]
+
 
 @pytest.mark.parametrize("kind", ["string", "joints", "image"])
 def test_echo_shows_a_peers_values(network, peer, kind):
@@ -51,3 +53,40 @@ def test_lists_show_a_peers_nodes_and_topics(network, peer):
     assert topics["/camera"] == {"types": [TYPES["image"]], "publishers": 0, "subscriptions": 1}
     nodes = [node["name"] for node in json_lines(network.tool("node", "list").out)]
     assert nodes == [f"/{peer}_listen", f"/{peer}_talk"]
+
+
+def check_topic_and_node_commands(network, peer):
+    def ask(*arguments):
+        return json_lines(network.tool(*arguments).out)
+
+    network.talker(peer, "joints", count=1, subscribers=0, delivery="latched").expect("^sent$")
+    listener = network.listener(peer, "string", first=7, last=7, topic="back")
+    wait_until(lambda: {"/sample", "/back"} <= {topic["name"] for topic in ask("topic", "list")})
+
+    assert ask("topic", "type", "/sample") == [TYPES["joints"]]
+    assert [topic["name"] for topic in ask("topic", "find", TYPES["joints"])] == ["/sample"]
+    [publisher] = ask("topic", "info", "/sample")[0]["publishers"]
+    assert publisher["node"] == f"/{peer}_talk"
+    assert publisher["qos"]["durability"] == "transient_local"
+    [node] = ask("node", "info", f"/{peer}_talk")
+    assert {"name": "/sample", "types": [TYPES["joints"]]} in node["publishers"]
+    assert ask("topic", "echo", "/sample", "--once", "--field", "name") == [
+        sample("joints", 1)["name"]
+    ]
+
+    network.tool("topic", "pub", "--once", "/back", json.dumps(sample("string", 7)))
+    listener.expect("^heard$")
+
+    for verb in ("hz", "bw", "delay"):
+        network.talker(peer, "joints", count=5, delivery="all", topic=verb)
+        [report] = ask("topic", verb, f"/{verb}", "--once")
+        assert report["count"] > 0 and report["lost"] == 0
+        assert report["size_bytes"]["min"] > 0 and report["stamp_age_s"] and report["latency_s"]
+
+
+def test_topic_and_node_commands(network, peer):
+    check_topic_and_node_commands(network, peer)
+
+
+def test_topic_and_node_commands_from_another_host(remote_network, peer):
+    check_topic_and_node_commands(remote_network, peer)
