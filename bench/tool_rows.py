@@ -5,7 +5,6 @@ import os
 import shutil
 import statistics
 import subprocess
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,8 +12,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from bench.command_rows import commands
 from bench.contest import Contest, Entry, Settings
-from bench.transport_rows import PATIENCE_SECONDS, listening
+from bench.transport_rows import listening, watched
 from peers.build import BUILD, PeerError
 from peers.nodes import Stack
 
@@ -53,12 +53,10 @@ def started(command: tuple[str, ...], endpoint: str) -> Iterator[Ask]:
                 raise PeerError(f"{command[0]} ended or hangs")
             return str(line)
 
-        watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
-        watchdog.start()
         try:
-            yield ask
+            with watched(process):
+                yield ask
         finally:
-            watchdog.cancel()
             process.kill()
 
 
@@ -116,3 +114,4 @@ def tools(settings: Settings) -> Iterator[Contest]:
                 "zenoh-mcp": entry(query) if theirs else None,
             }
             yield Contest(f"MCP {case} call", entry(graph), peers)
+    yield from commands(settings)

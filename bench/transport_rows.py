@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -47,6 +48,17 @@ def running(command: list[str], environment: Mapping[str, str]) -> Iterator[subp
                 process.wait(PATIENCE_SECONDS)
             finally:
                 process.kill()
+
+
+@contextmanager
+def watched(process: subprocess.Popen[str]) -> Iterator[None]:
+    """Kills a process that takes too long, so that reading from it needs no timeout."""
+    watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
+    watchdog.start()
+    try:
+        yield
+    finally:
+        watchdog.cancel()
 
 
 @contextmanager
