@@ -89,6 +89,12 @@ def test_live_names(shell, robot):
         "rozen topic hz /pose /sc|an",
         "rozen topic pub /cmd_vel |geometry_msgs/msg/Twist",
         "rozen node info /d|emo_robot",
+        "rozen service call /set_c|harging",
+        "rozen service call /camera/get_state |lifecycle_msgs/srv/GetState",
+        "rozen action send_goal |/drive",
+        "rozen param get /demo_robot nick|name",
+        "rozen lifecycle set |/camera",
+        "rozen lifecycle set /camera de|activate",
     )
 
 
