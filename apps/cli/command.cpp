@@ -9,6 +9,13 @@
 #include "support/strings.hpp"
 
 namespace rozen::cli {
+
+struct Command::Declarations {
+  /// If there are any, only the verbs among them are declared.
+  std::span<const char* const> words{};
+  Action chosen{};
+};
+
 namespace {
 
 /// CLI11 would read `010` as 8, and an empty string as if the option were not given.
@@ -111,6 +118,32 @@ Options parse_common_options(std::vector<std::string> words) {
   return common.options;
 }
 
+struct Parser {
+  explicit Parser(const Declare& declare, std::span<const char* const> words = {})
+      : declarations{words} {
+    app.fallthrough()->require_subcommand(0, 1);
+    app.set_version_flag("--version", ROZEN_VERSION);
+    app.get_formatter()->enable_footer_formatting(false);
+    add_common_options(app, common);
+    Command root(&app, declarations);
+    declare(root);
+    root.example("rozen topic list --connect robot.local");
+  }
+
+  bool finds_action(int argc, const char* const* argv) try {
+    app.parse(argc, argv);
+    return declarations.chosen != nullptr;
+  } catch (const CLI::ParseError&) {
+    return false;
+  }
+
+  Exit run() const { return declarations.chosen(common); }
+
+  CLI::App app{"ROS 2 without the ROS install", "rozen"};
+  Common common;
+  Command::Declarations declarations;
+};
+
 /// The command that was reached, when the line stops short of one that runs.
 Exit explain_missing_verb(const CLI::App& root) {
   const CLI::App* reached = &root;
@@ -132,62 +165,61 @@ Exit explain_missing_verb(const CLI::App& root) {
 }  // namespace
 
 Command Command::verb(const std::string& name, const std::string& description) {
-  return {*app_->add_subcommand(name, description)->footer(""), *chosen_};
+  const auto is_it = [&](const char* word) { return word == name; };
+  const bool is_wanted =
+      app_ != nullptr && (all_->words.empty() || std::ranges::any_of(all_->words, is_it));
+  return {is_wanted ? app_->add_subcommand(name, description)->footer("") : nullptr, *all_};
 }
 
 Command& Command::argument(const std::string& name, Target target, const std::string& help) {
-  add(*app_, name, target, help);
+  if (app_ != nullptr) add(*app_, name, target, help);
   return *this;
 }
 
 Command& Command::required(const std::string& name, Target target, const std::string& help) {
-  add(*app_, name, target, help)->required();
+  if (app_ != nullptr) add(*app_, name, target, help)->required();
   return *this;
 }
 
 Command& Command::choice(const std::string& name, std::string* target,
                          const std::vector<std::string>& values, const std::string& help) {
-  add(*app_, name, target, help)->check(CLI::IsMember(values));
+  if (app_ != nullptr) add(*app_, name, target, help)->check(CLI::IsMember(values));
   return *this;
 }
 
 Command& Command::flag(const std::string& name, bool* target, const std::string& help) {
-  app_->add_flag(name, *target, help);
+  if (app_ != nullptr) app_->add_flag(name, *target, help);
   return *this;
 }
 
 Command& Command::example(const std::string& text) {
-  app_->footer("Example: " + text);
+  if (app_ != nullptr) app_->footer("Example: " + text);
   return *this;
 }
 
 void Command::runs(Action action) {
-  app_->callback([chosen = chosen_, action = std::move(action)] { *chosen = action; });
+  if (app_ != nullptr)
+    app_->callback([all = all_, action = std::move(action)] { all->chosen = action; });
 }
 
-Exit run(int argc, const char* const* argv, const std::function<void(Command&)>& declare) try {
-  CLI::App app("ROS 2 without the ROS install", "rozen");
-  app.fallthrough()->require_subcommand(0, 1);
-  app.set_version_flag("--version", ROZEN_VERSION);
-  app.get_formatter()->enable_footer_formatting(false);
-  Common common;
-  add_common_options(app, common);
-  Command::Action chosen;
-  Command root(app, chosen);
-  declare(root);
-  app.footer("Example: rozen topic list --connect robot.local");
-  if (argc == 3 && argv[1] == completion_request)
-    complete(syntax_of(app), argv[2], parse_common_options);
+Exit run(int argc, const char* const* argv, const Declare& declare) try {
+  const std::span words(argv + 1, argv + argc);
+  if (words.size() == 2 && words[0] == completion_request)
+    complete(syntax_of(Parser(declare).app), words[1], parse_common_options);
+  // Declaring every command takes longer than connecting does. Only help and errors need them all.
+  if (Parser quick(declare, words); quick.finds_action(argc, argv)) return quick.run();
+
+  Parser whole(declare);
   try {
-    app.parse(argc, argv);
+    whole.app.parse(argc, argv);
   } catch (const CLI::ExtrasError&) {
-    return explain_missing_verb(app);
+    return explain_missing_verb(whole.app);
   } catch (const CLI::Success& help) {
-    return static_cast<Exit>(app.exit(help));
+    return static_cast<Exit>(whole.app.exit(help));
   } catch (const CLI::ParseError& error) {
     fail(ErrorCode::InvalidArgument, "{}; see --help", error.what());
   }
-  return chosen ? chosen(common) : explain_missing_verb(app);
+  return whole.declarations.chosen ? whole.run() : explain_missing_verb(whole.app);
 } catch (const OutputClosed&) {
   return Exit::Done;
 } catch (const std::exception& failure) {

@@ -32,7 +32,10 @@ class Command {
   using Target = std::variant<std::string*, std::optional<std::string>*, std::vector<std::string>*,
                               std::optional<std::size_t>*, std::optional<double>*>;
 
-  Command(CLI::App& app, Action& chosen) : app_(&app), chosen_(&chosen) {}
+  struct Declarations;
+
+  /// With a null `app`, what is declared is passed over.
+  Command(CLI::App* app, Declarations& all) : app_(app), all_(&all) {}
 
   Command verb(const std::string& name, const std::string& description);
 
@@ -49,10 +52,13 @@ class Command {
 
  private:
   CLI::App* app_;
-  Action* chosen_;
+  Declarations* all_;
 };
 
+/// It may be called twice.
+using Declare = std::function<void(Command&)>;
+
 /// Parses the command line, runs the chosen action and reports its failure.
-Exit run(int argc, const char* const* argv, const std::function<void(Command&)>& declare);
+Exit run(int argc, const char* const* argv, const Declare& declare);
 
 }  // namespace rozen::cli
