@@ -25,6 +25,7 @@ struct Arguments {
 
 LifecycleClient client_of(Inspector& inspector, const std::string& node,
                           const Arguments& arguments) {
+  check_reply_timeout(arguments.timeout);
   return {inspector.node(), node, {.timeout = duration_of(arguments.timeout.value_or(30))}};
 }
 
@@ -83,6 +84,7 @@ Exit get(const Arguments& arguments, const Common& common) {
                      ? formatted(R"({{"node":{},"state":{}}})", json_string(node), json_of(state))
                      : (of_all ? printable(node) + ": " : "") + text_of(state));
     } catch (const Error& error) {
+      if (!of_all) throw;
       print_error(error.what());
       exit = Exit::Failed;
     }

@@ -43,7 +43,7 @@ void warn_of_unknown(const inspect::Inspector& inspector, const std::vector<std:
       const std::string logger = logger_of(node) + '.';
       return logger.starts_with(wanted) || wanted.starts_with(logger);
     };
-    if (std::ranges::any_of(nodes, is_related)) continue;
+    if (name == "/" || std::ranges::any_of(nodes, is_related)) continue;
     warn("there is no node {} yet{}", name,
          nodes.empty() ? "" : "; the nearest is " + nearest(name, nodes));
   }

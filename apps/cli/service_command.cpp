@@ -106,6 +106,8 @@ void declare_reading(Command& parent, NameKind kind, std::string_view name, std:
         .flag(formatted("--include-hidden-{}s", noun), &arguments->hidden, "Hidden ones too");
     return command;
   };
+  parent.flag(formatted("--include-hidden-{}s", noun), &arguments->hidden,
+              "For list and find: hidden ones too");
   listing(verb("list", formatted("List the {}s", noun), "-t", list))
       .flag("-t,--show-types", &arguments->types, "With their types");
   Command details = verb("info", "Show its servers and clients", name, info);

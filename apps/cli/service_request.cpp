@@ -12,6 +12,10 @@ namespace rozen::cli {
 
 using inspect::NameKind;
 
+void check_reply_timeout(std::optional<double> timeout) {
+  if (timeout == 0.0) fail(ErrorCode::InvalidArgument, "--timeout must be above 0");
+}
+
 void Request::declare(Command& command, NameKind name_kind) {
   kind = name_kind;
   command.required(std::string(to_string(kind)), &name, "Its name")
@@ -21,6 +25,7 @@ void Request::declare(Command& command, NameKind name_kind) {
 }
 
 void Request::complete(const Limits& limits) {
+  check_reply_timeout(timeout);
   const bool is_type = !trim(type).empty() && type.find_first_of(":{") == std::string::npos;
   if (values == not_given && !is_type) std::swap(type, values);
   if (type == not_given) type.clear();

@@ -13,6 +13,9 @@ namespace rozen::cli {
 /// The default of an argument for which empty is not the same as left out. No argument can hold it.
 inline constexpr std::string_view not_given{"\0", 1};
 
+/// With no time at all, a request might be carried out but could never be answered.
+void check_reply_timeout(std::optional<double> timeout);
+
 /// `NAME [TYPE] [VALUES]`, of a call or a goal.
 struct Request {
   void declare(Command& command, inspect::NameKind name_kind);

@@ -18,7 +18,7 @@ Tap::Callback filtered(const LogFilter& filter, std::function<void(const LogEntr
     Log entry = decode<Log>(sample.payload);
     const LogLevel level = level_of(entry.level);
     const auto covers = [name = entry.name + '.'](const std::string& prefix) {
-      return name.starts_with(prefix);
+      return prefix == "." || name.starts_with(prefix);  // The root namespace covers all.
     };
     if (level < least || (!prefixes.empty() && std::ranges::none_of(prefixes, covers))) return;
     callback({from_stamp(entry.stamp), level, std::move(entry.name), std::move(entry.msg),

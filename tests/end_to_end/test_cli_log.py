@@ -19,6 +19,7 @@ def test_the_robots_log_is_followed(robot):
     assert re.fullmatch(
         r"\[INFO\] \[\d+\.\d{9}\] \[demo_robot\]: driven .*\n", log(robot, "--once").out
     )
+    assert not log(robot, "/", "--once").err
     entries = json_lines(log(robot, "/demo_robot", "--count", 2, "--json").out)
     assert [(entry["logger"], entry["level"]) for entry in entries] == [("demo_robot", "INFO")] * 2
 

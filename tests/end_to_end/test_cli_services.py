@@ -85,6 +85,7 @@ def test_a_call_waits_for_its_server_and_follows_its_distro(keep, router, tool, 
 
 def test_a_call_without_an_answer_fails(tool, stranger):
     server = stranger.serve("/add", ADD)
+    assert tool("service", "call", "/add", "--timeout", 0).wait(status=2).lines("above 0")
     call = tool("service", "call", "/add", ADD)
     server.request()
     assert call.interrupt(status=1).lines("interrupted before /add answered")
