@@ -1,6 +1,7 @@
 #include "inspect/diagnosis.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "inspect/diagnosis_exam.hpp"
 
@@ -17,8 +18,10 @@ std::vector<Finding> examine(Inspector& inspector, std::string name, Duration pa
   check_routes(exam);
   if (!exam.asked.empty()) check_traffic(exam, patience);
   check_clocks(exam);
-  std::ranges::stable_partition(exam.findings, &Finding::blocks);
-  return std::move(exam.findings);
+  std::vector<Finding> ordered;
+  std::ranges::copy_if(exam.findings, std::back_inserter(ordered), &Finding::blocks);
+  std::ranges::remove_copy_if(exam.findings, std::back_inserter(ordered), &Finding::blocks);
+  return ordered;
 }
 
 }  // namespace
