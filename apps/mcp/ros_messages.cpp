@@ -46,6 +46,7 @@ Json MessageShelf::part(std::uint64_t id, const inspect::SummaryOptions& options
   const auto found = std::ranges::find(kept_, id, &Kept::id);
   if (found == kept_.end())
     fail(ErrorCode::NotFound, "no message {} is kept, or no longer: read a new one", id);
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it outlives the lock.
   const Kept kept = *found;
   lock.unlock();
   return parse_json(kept.summariser.to_json(kept.message, options));

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <future>
 #include <map>
+#include <ranges>
 
 #include "inspect/as_json.hpp"
 #include "inspect/key_access.hpp"
@@ -46,9 +47,8 @@ Result logs(Call& call) {
 
   std::deque<Json> lines;
   std::size_t room = call.most_json_bytes() / 10 * 9;
-  for (auto entry = newest.rbegin(); entry != newest.rend(); ++entry) {
-    const LogEntry& line = entry->second;
-    Json json{{"time_ns", line.time.time_since_epoch().count()},
+  for (const auto& [time, line] : std::views::reverse(newest)) {
+    Json json{{"time_ns", time.time_since_epoch().count()},
               {"level", to_string(line.level)},
               {"logger", line.logger},
               {"text", line.text}};
