@@ -5,7 +5,7 @@ channels:
 dependencies:
   # The library and the program
   - libzenohc=1.7.2
-  - cli11=2.6.2
+  - cli11=2.7.2
   - fmt=12.2.0
   - ftxui=6.1.9
   - inja=3.5.0
@@ -23,29 +23,29 @@ dependencies:
   # Tests and benchmarks
   - benchmark=1.9.5
   - fast-cdr=1.1.1
-  - gtest=1.17.0
-  - nodejs=22
+  - gtest=1.17.0  # The newest that rapidcheck takes
+  - nodejs=26.10.0
   - rapidcheck=2023.4.13
   - zsh=5.9
-  - python=3.12
+  - python=3.15.1
   - pip=26.2.1
   # Lint
   - clang-22=22.1.0
   - clang-tools=22.1.0
-  - mypy=1.20.0
-  - ruff=0.16.9
   - shellcheck=0.11.0
   - pip:
       - eclipse-zenoh==1.10.2
       - mcp==2.4.1
+      - mypy==2.5.0
       - nanobind==3.1.0
       - numpy==2.6.0
-      - pillow==11.3.0
+      - pillow==13.1.0
       - pyte==0.8.2
-      - pytest==8.4.2
-      - pytest-xdist==3.8.0
-      - pyyaml==6.0.3
-      - rosbags==0.11.9
+      - pytest==9.2.0
+      - pytest-xdist==3.9.0
+      - pyyaml==6.0.5
+      - rosbags==0.11.11
+      - ruff==0.17.8
       - scikit-build-core==1.2.1
-      - types-pyyaml==6.0.12.20250915
-      - xxhash==3.6.0
+      - types-pyyaml==6.0.12.20261230
+      - xxhash==4.1.0

@@ -60,7 +60,7 @@ class Filter:
     cases: tuple[str, ...] = ()
 
     @staticmethod
-    def parse(text: str) -> "Filter":
+    def parse(text: str) -> Filter:
         parts = text.lower().split("/", 2)
         return Filter(*(tuple(filter(None, part.split(","))) for part in parts))
 

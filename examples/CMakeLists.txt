@@ -1,5 +1,5 @@
 # Also a project of its own, which builds against an installed rozen.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(rozen_examples LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)

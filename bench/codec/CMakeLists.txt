@@ -1,12 +1,12 @@
 # The harness builds this folder as a project of its own, because only it knows which types were
 # drawn and which Fast-CDR is sourced.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(rozen_codec_bench LANGUAGES CXX)
 
 set(CASE_TYPES ${PROJECT_SOURCE_DIR}/sample CACHE PATH "The folder with case_types.hpp")
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_STANDARD 23)
   set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
   add_library(rozen::rozen SHARED IMPORTED)
   set_target_properties(rozen::rozen PROPERTIES

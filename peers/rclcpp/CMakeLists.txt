@@ -1,8 +1,8 @@
 # Built by `./run interop` and `./run bench` when a ROS 2 installation is sourced.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(rozen_rclcpp_peer LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 add_subdirectory(../interfaces/peer_msgs peer_msgs)

@@ -88,7 +88,7 @@ def test_an_installed_package_generates_and_follows_changes(tmp_path):
         tmp_path / "my project",
         {
             "CMakeLists.txt": """
-                cmake_minimum_required(VERSION 3.25)
+                cmake_minimum_required(VERSION 4.4)
                 project(user CXX)
                 find_package(rozen REQUIRED)
                 rozen_generate(robot_types FOLDERS interfaces)
