@@ -20,7 +20,8 @@ SHELLS = {
     ),
     "zsh": (
         ["zsh", "-f"],
-        r"""show() { printf "<%s:%s>\n" LINE "$BUFFER"; BUFFER= }; zle -N show; bindkey '^T' show""",
+        r"""show() { printf "<%s:%s>\n" LINE "$BUFFER"; BUFFER= }; """
+        "zle -N show; bindkey '^T' show",
     ),
 }
 

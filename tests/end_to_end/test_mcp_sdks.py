@@ -116,7 +116,7 @@ def holds(value, expected):
     if isinstance(expected, dict):
         return all(key in value and holds(value[key], part) for key, part in expected.items())
     if isinstance(expected, list):
-        return len(value) == len(expected) and all(map(holds, value, expected))
+        return len(value) == len(expected) and all(map(holds, value, expected, strict=True))
     return value == expected
 
 
