@@ -1,5 +1,7 @@
 #include "endpoint/outcome.hpp"
 
+#include "support/interruption.hpp"
+
 namespace rozen {
 namespace endpoint {
 
@@ -25,10 +27,7 @@ bool Outcome::wait(Duration timeout) {
 
 bool Outcome::wait_until(SteadyTime deadline) {
   std::unique_lock lock(mutex_);
-  const auto ended = [&] { return has_ended_.load(); };
-  if (deadline != SteadyTime::max()) return ended_.wait_until(lock, deadline, ended);
-  ended_.wait(lock, ended);
-  return true;
+  return await(ended_, lock, deadline, [&] { return has_ended_.load(); });
 }
 
 const Sample& Outcome::get() {

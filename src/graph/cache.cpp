@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/clock.hpp"
+#include "support/interruption.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
 
@@ -166,7 +167,7 @@ bool Cache::wait_until(const std::function<bool()>& condition, Duration timeout)
     lock.unlock();
     if (condition()) return true;
     lock.lock();
-    changed_.wait_until(lock, deadline, [&] { return changes_ != seen || closed_; });
+    await(changed_, lock, deadline, [&] { return changes_ != seen || closed_; });
     if (closed_ || SteadyClock::now() >= deadline) return false;
   }
 }

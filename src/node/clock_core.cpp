@@ -20,35 +20,31 @@ ClockCore::Reading ClockCore::read() const {
   return {is_simulated_ ? simulated_time_.load() : steady_time(), is_simulated_, jumps_};
 }
 
-bool ClockCore::await(Lock& lock, Time time) const {
-  const std::uint64_t jumps = jumps_;
-  const auto is_cut_short = [&] { return interrupted_ || jumps_ != jumps; };
-  while (!is_cut_short() && now() < time) {
-    if (is_simulated_) {
-      changed_.wait(lock);
-    } else if (is_steady_) {
-      changed_.wait_until(lock, SteadyTime(time.time_since_epoch()));
-    } else {
-      changed_.wait_until(lock, time);
-    }
+std::optional<bool> ClockCore::try_sleep(Time time, std::uint64_t jumps, Duration stretch) const {
+  const SteadyTime give_up = deadline_after(stretch);
+  Lock lock(mutex_);
+  while (!interrupted_ && jumps_ == jumps) {
+    const Time present = now();
+    if (present >= time) return true;
+    if (SteadyClock::now() >= give_up) return std::nullopt;
+    changed_.wait_until(
+        lock, is_simulated_ ? give_up : std::min(give_up, deadline_after(time - present)));
   }
-  return !is_cut_short();
+  return false;
 }
 
 bool ClockCore::sleep_until(Time time) const {
-  Lock lock(mutex_);
-  return await(lock, time);
+  return try_sleep(time, read().jumps, forever).value_or(false);
 }
 
 bool ClockCore::sleep_for(Duration duration) const {
-  Lock lock(mutex_);
-  if (!is_simulated_) {
-    return !changed_.wait_until(lock, deadline_after(duration),
-                                [&, jumps = jumps_] { return interrupted_ || jumps_ != jumps; });
-  }
+  const Reading start = read();
+  // By the stretch, so that setting the system's clock does not change it.
+  if (!start.is_simulated) return !try_sleep(Time::max(), start.jumps, duration).has_value();
   // Counted from zero, it would end with the first word from the simulation.
-  return await(lock, Time(Duration(1))) &&
-         await(lock, now() + std::min(duration, Time::max() - now()));
+  return try_sleep(Time(Duration(1)), start.jumps, forever).value_or(false) &&
+         try_sleep(now() + std::min(duration, Time::max() - now()), start.jumps, forever)
+             .value_or(false);
 }
 
 std::shared_ptr<void> ClockCore::listen(Listener listener) {

@@ -29,6 +29,8 @@ class ClockCore : public std::enable_shared_from_this<ClockCore> {
   Reading read() const;
   bool sleep_until(Time time) const;
   bool sleep_for(Duration duration) const;
+  /// One stretch of a sleep that began at `jumps`. Nothing if the stretch ends first.
+  std::optional<bool> try_sleep(Time time, std::uint64_t jumps, Duration stretch) const;
 
   /// Once the result is destroyed, the listener is not running and will not run.
   [[nodiscard]] std::shared_ptr<void> listen(Listener listener);
@@ -42,8 +44,7 @@ class ClockCore : public std::enable_shared_from_this<ClockCore> {
   using Lock = std::unique_lock<std::mutex>;
 
   Time machine_time() const;
-  /// Waits for the simulation. False if a jump or `interrupt` comes first.
-  bool await(Lock& lock, Time time) const;
+
   void announce(const TimeJump* jump);
 
   const bool is_steady_;
