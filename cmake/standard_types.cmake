@@ -42,7 +42,7 @@ endforeach()
 add_custom_command(
   OUTPUT standard_types.stamp
   BYPRODUCTS ${headers}
-  COMMAND rozen_standard_types_generator ${PROJECT_BINARY_DIR}/generated
+  COMMAND rozen_standard_types_generator cpp ${PROJECT_BINARY_DIR}/generated
   COMMAND ${CMAKE_COMMAND} -E touch standard_types.stamp
   DEPENDS rozen_standard_types_generator
   COMMENT "Generating the standard types"

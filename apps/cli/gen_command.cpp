@@ -86,7 +86,7 @@ void declare_gen(Command& root) {
       .argument(
           "package", &arguments->subjects,
           "Packages or single types [all in the folders of definitions, or else the standard ones]")
-      .choice("--lang", &arguments->options.language, {"cpp"}, "The language [cpp]")
+      .choice("--lang", &arguments->options.language, {"cpp", "python"}, "The language [cpp]")
       .required("--out", &arguments->out, "The folder to write into")
       .argument("--namespace", &arguments->options.name_space,
                 "Lets two layouts of a package share a program [rozen]")

@@ -36,18 +36,6 @@ std::string struct_name(const Type& type) { return cpp::escaped(parts_of(type.na
 /// A nested struct cannot have the name of the one around it.
 std::string view_name(const Type& type) { return struct_name(type) == "View" ? "View_" : "View"; }
 
-/// For `Fibonacci`, `Goal` and so on; for a service, `Request`, `Response` and `Event`.
-std::vector<std::pair<std::string, TypePtr>> parts_nested_in(const Type& type) {
-  std::vector<std::pair<std::string, TypePtr>> parts;
-  for (const Field& field : type.fields) {
-    if (field.nested && interface_of(field.nested->name) == interface_of(type.name) &&
-        field.nested->name.starts_with(type.name + "_")) {
-      parts.emplace_back(field.nested->name.substr(type.name.size() + 1), field.nested);
-    }
-  }
-  return parts;
-}
-
 std::string initializer(const Field& field, bool shared) {
   if (!field.default_value || field.default_value->empty()) return "{}";
   std::vector<std::string> elements;

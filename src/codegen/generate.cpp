@@ -3,37 +3,73 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "codegen/cpp.hpp"
+#include "codegen/python.hpp"
 #include "support/report.hpp"
 #include "types/names.hpp"
 
 namespace rozen::codegen {
 
+namespace {
+
+using Interfaces = std::map<std::string, TypePtr, std::less<>>;
+
+void add_with_nested(const Registry& registry, TypePtr type, Interfaces& needed) {
+  const std::string_view interface = interface_of(type->name);
+  if (needed.contains(interface)) return;
+  if (interface != type->name) type = registry.get(interface);
+  needed.emplace(type->name, type);
+  for (const TypePtr& nested : nested_types(*type)) add_with_nested(registry, nested, needed);
+}
+
+/// A Python module holds a whole package's types, and would hide the one that rozen comes with.
+void take_whole_packages(const Registry& registry, std::span<const std::string> asked,
+                         Interfaces& needed) {
+  std::set<std::string_view> packages;
+  const auto take = [&](std::string_view name) {
+    const std::string_view package = parts_of(name).package;
+    if (!packages.insert(package).second) return;
+    for (const std::string& sibling : registry.interfaces(package)) {
+      try {
+        add_with_nested(registry, registry.get(sibling), needed);
+      } catch (const Error& error) {
+        warn("left out {}: {}", sibling, error.what());
+      }
+    }
+  };
+  for (const std::string& name : asked) take(name);
+  for (std::size_t taken = 0; taken != packages.size();) {
+    taken = packages.size();
+    for (const auto& [name, type] : needed) {
+      if (!is_built_in(*type)) take(name);
+    }
+  }
+  std::erase_if(
+      needed, [&](const auto& entry) { return !packages.contains(parts_of(entry.first).package); });
+}
+
+}  // namespace
+
 std::vector<File> generate(const Registry& registry, std::span<const std::string> interfaces,
                            const Options& options) {
-  if (options.language != "cpp") {
-    fail(ErrorCode::InvalidArgument, "cannot generate '{}': the language must be cpp",
+  const bool is_python = options.language == "python";
+  if (!is_python && options.language != "cpp") {
+    fail(ErrorCode::InvalidArgument, "cannot generate '{}': the language must be cpp or python",
          options.language);
   }
-  std::map<std::string, TypePtr, std::less<>> needed;
-  std::vector<TypePtr> pending;
-  for (const std::string& name : interfaces) pending.push_back(registry.get(name));
-  while (!pending.empty()) {
-    TypePtr type = std::move(pending.back());
-    pending.pop_back();
-    const std::string_view interface = interface_of(type->name);
-    if (needed.contains(interface)) continue;
-    if (interface != type->name) type = registry.get(interface);
-    for (TypePtr& nested : nested_types(*type)) pending.push_back(std::move(nested));
-    needed.emplace(type->name, type);
-  }
+  if (is_python && options.name_space != default_namespace)
+    fail(ErrorCode::InvalidArgument, "Python's types have no namespace but rozen.msgs");
+  Interfaces needed;
+  for (const std::string& name : interfaces) add_with_nested(registry, registry.get(name), needed);
+  if (is_python) take_whole_packages(registry, interfaces, needed);
 
   std::vector<Unit> units;
   units.reserve(needed.size());
   for (const auto& [name, type] : needed) units.push_back(unit_of(type));
-  return generate_cpp(units, options.name_space);
+  return is_python ? generate_python(units) : generate_cpp(units, options.name_space);
 }
 
 bool write_file(const std::string& folder, const File& file) {

@@ -35,6 +35,17 @@ Unit unit_of(const TypePtr& interface) {
   return unit;
 }
 
+std::vector<std::pair<std::string, TypePtr>> parts_nested_in(const Type& type) {
+  std::vector<std::pair<std::string, TypePtr>> parts;
+  for (const Field& field : type.fields) {
+    if (field.nested && interface_of(field.nested->name) == interface_of(type.name) &&
+        field.nested->name.starts_with(type.name + "_")) {
+      parts.emplace_back(field.nested->name.substr(type.name.size() + 1), field.nested);
+    }
+  }
+  return parts;
+}
+
 std::string snake_case(std::string_view name) {
   std::string text;
   for (std::size_t i = 0; i < name.size(); ++i) {

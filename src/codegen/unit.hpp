@@ -18,6 +18,9 @@ struct Unit {
 
 Unit unit_of(const TypePtr& interface);
 
+/// For `Fibonacci`, `Goal` and so on; for a service, `Request`, `Response` and `Event`.
+std::vector<std::pair<std::string, TypePtr>> parts_nested_in(const Type& type);
+
 /// As ROS names its files: `multi_dof_joint_state`, `point_cloud2`, `pose2_d`.
 std::string snake_case(std::string_view name);
 

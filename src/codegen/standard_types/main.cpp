@@ -1,4 +1,4 @@
-// Runs at build time, to write the headers of the standard types into the folder that it is given.
+// Runs at build time, to write the code of the standard types.
 
 #include <cstdio>
 
@@ -7,12 +7,13 @@
 
 int main(int argc, char** argv) {
   using namespace rozen;
-  if (argc != 2) {
-    std::fputs("Usage: rozen_standard_types_generator FOLDER\n", stderr);
+  if (argc != 3) {
+    std::fputs("Usage: rozen_standard_types_generator LANGUAGE FOLDER\n", stderr);
     return 2;
   }
   const Registry registry({.use_environment = false});
-  for (const auto& file : codegen::generate(registry, standard_interfaces(Distro::Jazzy), {})) {
-    codegen::write_file(argv[1], file);
+  for (const auto& file :
+       codegen::generate(registry, standard_interfaces(Distro::Jazzy), {.language = argv[1]})) {
+    codegen::write_file(argv[2], file);
   }
 }
