@@ -17,6 +17,9 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 
 include(GNUInstallDirs)
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+endif()
 include(cmake/dependencies.cmake)
 include(cmake/rozen_generate.cmake)
 

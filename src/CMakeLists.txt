@@ -25,7 +25,9 @@ rozen_layer(inspect nlohmann_json::nlohmann_json)
 
 add_library(rozen SHARED)
 add_library(rozen::rozen ALIAS rozen)
-set_target_properties(rozen PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+if(NOT SKBUILD)  # A wheel holds no links.
+  set_target_properties(rozen PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()
 target_compile_features(rozen PUBLIC cxx_std_23)
 target_link_options(rozen PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 target_include_directories(rozen PUBLIC

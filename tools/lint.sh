@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 mapfile -t cpp < <(files '*.cpp' '*.hpp')
 mapfile -t crates < <(files '*Cargo.toml')
-mapfile -t python_source < <(files '*.py' ':!tests')
+mapfile -t python_source < <(files '*.py' ':!tests' ':!bindings/python/rozen')
 
 if [ "${1:-}" = --format ]; then
   clang-format -i "${cpp[@]}"
@@ -19,6 +19,9 @@ fi
 clang-format --dry-run --Werror "${cpp[@]}"
 ruff format --check .
 ruff check .
+# The package is checked as it is built, with the stubs of the standard types.
+export MYPYPATH=build/python
+mypy --package rozen
 mypy "${python_source[@]}"
 shellcheck run .ci/run tools/*.sh
 python tools/check_layers.py

@@ -25,12 +25,17 @@ def passes(build: Path, source: Path, compiled: Path) -> bool:
     return True
 
 
+def is_ours(source: Path, build: Path) -> bool:
+    """The build also compiles generated code, and nanobind's."""
+    return not source.is_relative_to(build) and "site-packages" not in source.parts
+
+
 def main(build: Path) -> int:
     commands = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
     objects = {
         Path(command["file"]): build / command["output"]
         for command in commands
-        if not Path(command["file"]).is_relative_to(build)
+        if is_ours(Path(command["file"]), build)
     }
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda source: passes(build, source, objects[source]), objects))

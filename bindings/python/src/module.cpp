@@ -23,5 +23,12 @@ NB_MODULE(_native, module) {
   // Classes of messages, and what a forked child inherits, live to the end.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
+  bind_interpreter(module);
   bind_messages(module);
+  bind_context(module);
+  bind_node(module);
+  bind_topics(module);
+  bind_services(module);
+  bind_actions(module);
+  bind_parameters(module);
 }

@@ -1,13 +1,20 @@
 import contextlib
 import json
+import os
+import sys
 
 import pytest
 
 import foreign
-from harness import ROZEN, Process, Router
+from harness import BUILD, ROZEN, Process, Router
 from mcp_client import Mcp
 from puppet import Puppet
 from service_puppet import ServicePuppet
+
+# `import rozen` finds the built package, here and in the programs that tests start.
+PACKAGES = str(BUILD / "python")
+sys.path.insert(0, PACKAGES)
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [PACKAGES, os.environ.get("PYTHONPATH")]))
 
 
 @pytest.fixture

@@ -1,0 +1,36 @@
+"""What is closed, by itself or with its parent."""
+
+from collections.abc import Callable
+from typing import Self
+
+
+class Handle:
+    """Lives until it or its parent is closed, whether or not you keep it. A context manager."""
+
+    def __init__(self, parent: Handle | None, close: Callable[[], None]) -> None:
+        self._parent = parent
+        self._close = close
+        self._children: dict[Handle, None] = {}
+        self._closed = False
+        if parent is not None:
+            parent._children[self] = None
+
+    @property
+    def closed(self) -> bool:
+        return self._closed or (self._parent is not None and self._parent.closed)
+
+    def close(self) -> None:
+        """When this returns, none of its callbacks is running or will start."""
+        self._closed = True
+        # First, since the library stops all callbacks before it closes anything that they use.
+        self._close()
+        for child in reversed(list(self._children)):
+            child.close()
+        if self._parent is not None:
+            self._parent._children.pop(self, None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
