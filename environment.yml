@@ -46,6 +46,6 @@ dependencies:
       - pyyaml==6.0.5
       - rosbags==0.11.11
       - ruff==0.17.8
-      - scikit-build-core==1.2.1
       - types-pyyaml==6.0.12.20261230
       - xxhash==4.1.0
+      - zenoh-ros2-sdk==0.1.8

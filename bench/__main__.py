@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import payload_rows, tool_rows, transport_rows
+from bench import payload_rows, python_rows, tool_rows, transport_rows
 from bench.contest import Contest, Filter, Settings, hold
 from bench.report import JsonReport, MarkdownReport, Report
 from peers.build import PeerError
@@ -19,6 +19,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "large-shm": transport_rows.large_shm,
     "local": transport_rows.local,
     "service": transport_rows.service,
+    "python": python_rows.python,
     "tools": tool_rows.tools,
 }
 

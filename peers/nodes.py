@@ -2,12 +2,22 @@
 
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from peers.build import BUILD, command_line, has_cargo, rclcpp_program, ros_prefix, rust_program
+from peers.build import (
+    BUILD,
+    ROOT,
+    command_line,
+    has_cargo,
+    rclcpp_program,
+    ros_prefix,
+    rust_program,
+)
 
 SHARED_MEMORY_VARIANTS = ("shm", "loan")
+PYTHON_STACKS = ("python", "hiroz-py", "zenoh-ros2-sdk")
 DROP_SETTINGS = "transport/link/tx/queue/congestion_control/drop"
 
 
@@ -31,7 +41,10 @@ def own_environment() -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Stack:
-    """A program that plays the roles of peers/common: rozen, baseline, hiroz or rclcpp."""
+    """A program that plays the roles of peers/common: rozen, baseline, hiroz or rclcpp.
+
+    Or one of `PYTHON_STACKS`, where "python" is rozen's package.
+    """
 
     name: str
     variant: str | None = None
@@ -45,9 +58,16 @@ class Stack:
         return "-".join(part for part in parts if part)
 
     def is_installed(self) -> bool:
-        return {"hiroz": has_cargo(), "rclcpp": ros_prefix() is not None}.get(self.name, True)
+        optional = {
+            "hiroz": has_cargo(),
+            "hiroz-py": "HIROZ_PYTHON" in os.environ,
+            "rclcpp": ros_prefix() is not None,
+        }
+        return optional.get(self.name, True)
 
     def program(self) -> Path:
+        if self.name in PYTHON_STACKS:
+            return Path(os.environ["HIROZ_PYTHON"] if self.name == "hiroz-py" else sys.executable)
         if self.name == "hiroz":
             return rust_program("node")
         if self.name == "rclcpp":
@@ -59,11 +79,17 @@ class Stack:
     def command(self, **arguments: object) -> list[str]:
         if self.variant:
             arguments["variant"] = self.variant
+        if self.name in PYTHON_STACKS:
+            program, *words = command_line(self.program(), stack=self.name, **arguments)
+            return [program, "-u", "-m", "peers.python", *words]
         return command_line(self.program(), **arguments)
 
     def environment(self, router: str) -> dict[str, str]:
         environment = own_environment()
-        if self.name in ("rozen", "baseline"):
+        if self.name in PYTHON_STACKS:
+            environment["PYTHONPATH"] = os.pathsep.join(map(str, (ROOT, BUILD / "python")))
+            environment["ZENOH_CONNECT"] = router
+        if self.name in ("rozen", "baseline", "python"):
             environment.pop("LD_LIBRARY_PATH", None)  # A sourced ROS 2 has its own zenoh-c there.
             return environment | {"ZENOH_CONNECT": router}
         settings = {

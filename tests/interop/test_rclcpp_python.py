@@ -1,0 +1,54 @@
+"""A rozen node in Python and an rclcpp node, each way."""
+
+from dataclasses import replace
+
+import pytest
+
+from peers.nodes import Stack, memory_pools
+
+
+@pytest.fixture(params=["python-offers", "rclcpp-offers"])
+def ends(request):
+    stacks = Stack("python"), Stack("rclcpp")
+    return stacks if request.param == "python-offers" else stacks[::-1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "delivery"), [("string", "default"), ("joints", "default"), ("image", "all")]
+)
+def test_every_message_arrives(network, ends, kind, delivery):
+    listener = network.listener(ends[1], kind, last=5, delivery=delivery)
+    network.talker(ends[0], kind, count=5, delivery=delivery)
+    listener.expect("^heard$")
+
+
+def test_a_late_listener_gets_the_latched_history(network, ends):
+    network.talker(ends[0], "joints", count=5, subscribers=0, delivery="latched").expect("^sent$")
+    network.listener(ends[1], "joints", first=3, last=5, delivery="latched").expect("^heard$")
+
+
+def test_images_pass_through_shared_memory(network, ends):
+    sender, receiver = (replace(stack, variant="shm") for stack in ends)
+    listener = network.listener(receiver, "image", last=25, delivery="all")
+    talker = network.talker(sender, "image", count=25, delivery="all")
+    listener.expect("^heard$")
+    assert memory_pools(talker.popen.pid) & memory_pools(listener.popen.pid)
+
+
+def test_a_call_is_answered(network, ends):
+    network.server(ends[0], "add_server")
+    assert network.transcript(ends[1], "add_client", a=2**53 + 1, b=-8) == [f"sum {2**53 - 7}"]
+
+
+@pytest.mark.parametrize(
+    ("order", "transcript"),
+    [
+        (5, ["status 4 result 0 1 1 2 3 5"]),
+        (-1, ["status 6 result 0 1"]),
+        (47, ["rejected"]),
+        (0, ["feedback 0 1", "canceling 1", "status 5 result 0 1"]),
+    ],
+)
+def test_a_goal_ends(network, ends, order, transcript):
+    network.server(ends[0], "fibonacci_server")
+    assert network.transcript(ends[1], "fibonacci_client", order=order) == transcript
