@@ -1,8 +1,11 @@
 import asyncio
+import itertools
+import os
 
 import pytest
 from rozen.msgs.example_interfaces.action import Fibonacci
 from rozen.msgs.example_interfaces.srv import AddTwoInts
+from rozen.msgs.rosgraph_msgs.msg import Clock
 from rozen.msgs.std_msgs.msg import UInt32
 
 import foreign
@@ -155,3 +158,112 @@ def test_sleep_and_stop(node):
         return node.clock.now_ns() - start
 
     assert run(main()) >= 0.02e9
+
+
+def test_a_coroutine_is_never_taken_for_an_answer(node):
+    async def no(*_):
+        return False
+
+    for register in (
+        lambda: node.action_server("fib", Fibonacci, print, on_goal=no),
+        lambda: node.deferred_service("add", AddTwoInts, no),
+        lambda: node.parameters.validate(no),
+        lambda: rozen.Lifecycle(node, on_configure=no),
+    ):
+        with pytest.raises(TypeError, match="cannot be async"):
+            register()
+    assert not rozen.Lifecycle(node, on_configure=lambda _: no()).change("configure")
+    node.subscribe("n", UInt32, lambda message: no(message))
+    node.publisher("n", UInt32).publish(UInt32())
+    with pytest.raises(TypeError, match="nothing awaits"):
+        node.spin(PATIENCE)
+
+
+def test_a_stray_cancellation_is_not_lost(node):
+    async def callback(_):
+        raise asyncio.CancelledError
+
+    async def main():
+        async with node:
+            node.subscribe("n", UInt32, callback)
+            node.publisher("n", UInt32).publish(UInt32())
+            await asyncio.Event().wait()
+
+    with pytest.raises(RuntimeError, match="/n"):
+        run(main())
+
+
+def test_tasks_end_with_their_handle_and_clean_up_before_their_node_closes(node):
+    said = []
+
+    async def drive(*_):
+        said.append("started")
+        try:
+            await asyncio.Event().wait()
+        finally:
+            brake.publish(UInt32())
+            said.append("braked")
+
+    async def until_said(count):
+        while len(said) < count:
+            await asyncio.sleep(0.001)
+
+    async def main():
+        async with node:
+            with node.timer(0.001, drive):
+                await until_said(1)
+            await until_said(2)
+            node.action_server("fib", Fibonacci, drive)
+            node.action_client("fib", Fibonacci).send_goal(Fibonacci.Goal())
+            await until_said(3)
+        assert said == ["started", "braked"] * 2
+
+    brake = node.publisher("brake", UInt32)
+    run(main())
+
+
+def test_a_callbacks_exception_survives_a_failing_clean_up(node):
+    async def main():
+        async with node:
+            node.timer(0.01, fail_now)
+            try:
+                await asyncio.Event().wait()
+            finally:
+                raise OSError
+
+    with pytest.raises(KeyError) as caught:
+        run(main())
+    assert isinstance(caught.value.__context__, OSError)
+
+
+def test_stop_ends_the_next_spin_or_all_present_ones(node):
+    async def main():
+        node.executor.stop()
+        await node.spin_async()
+        asyncio.get_running_loop().call_later(0.01, node.executor.stop)
+        return await asyncio.gather(node.spin_async(), node.spin_async())
+
+    assert run(main()) == [None, None]
+
+
+def test_event_loops_leave_no_descriptors(node):
+    numbers, counts = node.subscribe("n", UInt32), []
+    for _ in range(20):
+        run(numbers.receive_async(0.001))
+        counts.append(len(os.listdir("/proc/self/fd")))
+    assert counts[-1] < counts[0] + 10
+
+
+def test_a_sleep_starts_with_the_simulation(make_node):
+    node = make_node(parameters={"use_sim_time": True})
+    clock = node.publisher("/clock", Clock)
+
+    async def main():
+        sleeping = asyncio.create_task(node.sleep_async(5))
+        for sec in itertools.count(1000):
+            await asyncio.wait([sleeping], timeout=0.01)
+            if sleeping.done():
+                return node.clock.now_ns()
+            clock.publish(Clock(clock={"sec": sec}))
+
+    assert run(main()) >= 1005e9

@@ -80,8 +80,9 @@ def test_the_camera_policy_moves_the_arm_and_stops_it(example, node):
     joints = node.publisher("joint_states", JointState)
     policy = example("camera_policy.py")
 
-    def show():
+    def show(age=0):
         header = {"stamp": node.clock.stamp()}
+        header["stamp"].sec -= age
         for camera, level in (wrist, 255), (front, 0):
             pixels = np.full((48, 64, 3), level, np.uint8)
             camera.publish(
@@ -94,7 +95,7 @@ def test_the_camera_policy_moves_the_arm_and_stops_it(example, node):
                     data=pixels.ravel(),
                 )
             )
-        joints.publish(JointState(header=header, position=[0.875, 5]))
+        joints.publish(JointState(header=header, name=["elbow", "shoulder"], position=[5, 0.875]))
         return (command := commands.receive(0.05)) is not None and list(command.data) == [
             0.125,
             -0.2,
@@ -105,7 +106,9 @@ def test_the_camera_policy_moves_the_arm_and_stops_it(example, node):
 
     wait_until(show)
     wait_until(stopped)
-    assert policy.lines("Stale: .*/joint_states")
+    policy.expect("Holding still")
+    wait_until(show)
+    wait_until(lambda: not show(age=60) and stopped())
     wait_until(show)
     policy.popen.terminate()
     policy.wait()

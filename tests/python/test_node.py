@@ -44,6 +44,30 @@ def test_parameters(make_node, tool):
     assert dict(parameters).items() >= {"gain": 3.0, "use_sim_time": False}.items()
 
 
+def test_parameters_take_numpys_values(node):
+    declare = node.parameters.declare
+    assert [declare("a", [np.float64(1)]), declare("b", bytearray(b"1"))] == [[1.0], b"1"]
+    declare("c", np.empty(0))
+    assert node.parameters.describe("c").type == "double array"
+    with pytest.raises(ValueError, match="'d' must be integers"):
+        declare("d", 1, range=(0.0, 2.0))
+
+
+def test_ctrl_c_in_a_handler_reaches_whoever_ran_it(node):
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        rozen.Lifecycle(node, on_configure=interrupted).change("configure")
+    node.parameters.declare("x", 1)
+    node.parameters.on_change(interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        node.parameters["x"] = 2
+    ticks = []
+    node.timer(0.01, lambda: ticks.append(1))
+    assert node.spin(PATIENCE, until=lambda: ticks)
+
+
 def test_the_parameters_of_another_node(keep, robot):
     node = keep(rozen.Node("tuner", connect=robot, use_environment=False))
     assert node.graph.wait_until(lambda: len(node.graph.nodes()) > 1, PATIENCE)

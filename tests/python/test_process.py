@@ -93,3 +93,57 @@ def test_use_after_a_fork_raises_and_leaves_the_parent_whole(script):
     """).wait()
     assert len(program.lines("cannot be used after a fork")) == 5
     assert program.out[5:] == ['{"data":"messages still work"}', "7"]
+
+
+def test_a_goal_cleans_up_at_exit(script):
+    program = script("""
+        import time
+        brake, started = node.publisher("brake", String), []
+        def drive(goal):
+            started.append(True)
+            while not goal.should_stop:
+                time.sleep(0.1)
+            brake.publish(String())
+            print("braked")
+        client = node.action_client("fib", "example_interfaces/action/Fibonacci")
+        node.action_server("fib", client.type, drive)
+        client.send_goal(client.type.Goal())
+        while not started:
+            node.spin(0.01)
+    """)
+    assert program.wait().out == ["braked"]
+
+
+def test_exit_does_not_wait_for_ever_for_a_callback(script):
+    program = script("""
+        import threading
+        stuck = threading.Event()
+        node.timer(0.01, lambda: (stuck.set(), threading.Event().wait()))
+        threading.Thread(target=node.spin, daemon=True).start()
+        stuck.wait()
+    """)
+    assert program.wait().err == []
+
+
+def test_a_child_does_not_free_its_parents_shared_memory(script):
+    program = script("""
+        import os, sys
+        from rozen.msgs.sensor_msgs.msg import Image
+        camera = rozen.Node("camera", shared_memory=True).publisher("image", Image)
+        images = rozen.Node("viewer", shared_memory=True).subscribe("image", Image)
+        camera.wait_for_subscribers()
+        def show(level):
+            camera.publish(Image(data=bytes([level]) * 500_000))
+            return images.receive()
+        show(0)
+        held = show(1)
+        show(0)
+        if os.fork() == 0:
+            del held
+            sys.exit()
+        os.wait()
+        for _ in range(300):
+            show(2)
+        print(held.data.max())
+    """)
+    assert program.wait().out == ["1"]

@@ -1,16 +1,15 @@
 """Lets a coroutine wait for the library, through one descriptor for each event loop."""
 
 import functools
-import weakref
+import threading
 from collections.abc import Callable
 lazy import asyncio
 
 from . import _native
 from .errors import InvalidArgument
 
-_bridges: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, _native.Loop] = (
-    weakref.WeakKeyDictionary()
-)
+_bridges: dict[asyncio.AbstractEventLoop, _native.Loop] = {}
+_bridges_lock = threading.Lock()
 
 
 def running_loop() -> asyncio.AbstractEventLoop:
@@ -26,7 +25,10 @@ def running_loop() -> asyncio.AbstractEventLoop:
 def bridge() -> _native.Loop:
     loop = asyncio.get_running_loop()
     if loop not in _bridges:
-        made = _bridges[loop] = _native.Loop()
+        with _bridges_lock:
+            # The library may still hold a closed loop's descriptor, so the next loop takes it over.
+            closed = next((other for other in _bridges if other.is_closed()), None)
+            made = _bridges[loop] = _bridges.pop(closed) if closed else _native.Loop()
         loop.add_reader(made.descriptor(), made.run)
     return _bridges[loop]
 
@@ -34,6 +36,12 @@ def bridge() -> _native.Loop:
 def resolve(future: asyncio.Future[None]) -> None:
     if not future.done():
         future.set_result(None)
+
+
+def resolve_soon(future: asyncio.Future[None]) -> None:
+    """From any thread."""
+    if not future.get_loop().is_closed():
+        future.get_loop().call_soon_threadsafe(resolve, future)
 
 
 class Signal:

@@ -2,15 +2,19 @@
 
 import inspect
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 lazy import asyncio
 
 from . import _native, _wakeups
+from ._callbacks import Tasks, synchronous
 from .future import Future
 from .handle import Handle
 from .records import CancelResult, GoalInfo, GoalResult, GoalStatus
 lazy from .node import Node
+
+LONGEST_CLEAN_UP = 2
 
 
 def _goal_infos(listed: list[tuple[bytes, int, int]]) -> list[GoalInfo]:
@@ -49,24 +53,28 @@ class ServerGoal[Goal, Result, Feedback]:
         self._native.publish_feedback(feedback)
 
     def succeed(self, result: Result | None = None) -> None:
-        self._native.end(GoalStatus.SUCCEEDED, result)
+        self._end(GoalStatus.SUCCEEDED, result)
 
     def abort(self, result: Result | None = None) -> None:
-        self._native.end(GoalStatus.ABORTED, result)
+        self._end(GoalStatus.ABORTED, result)
 
     def canceled(self, result: Result | None = None) -> None:
-        self._native.end(GoalStatus.CANCELED, result)
+        self._end(GoalStatus.CANCELED, result)
+
+    def _end(self, status: GoalStatus, result: Result | None) -> None:
+        self._native.end(status, result)
+        self._wake()
 
     def _finish(self, result: Result | None) -> None:
         (self.canceled if self.status == GoalStatus.CANCELING else self.succeed)(result)
 
     def _wake(self) -> None:
-        if self._stopping is not None and not self._stopping.get_loop().is_closed():
-            self._stopping.get_loop().call_soon_threadsafe(_wakeups.resolve, self._stopping)
+        if self._stopping is not None:
+            _wakeups.resolve_soon(self._stopping)
 
 
 class ActionServer(Handle):
-    """Closing it aborts the goals that are left."""
+    """Closing it aborts the goals that are left, and gives each `execute` a moment to end."""
 
     def __init__(
         self,
@@ -79,7 +87,11 @@ class ActionServer(Handle):
         result_timeout: float | None,
         group: _native.CallbackGroup | None,
     ) -> None:
-        self._node, self._name, self._execute, self._on_cancel = node, name, execute, on_cancel
+        self._node, self._name, self._execute = node, name, execute
+        on_goal = on_goal and synchronous("on_goal", on_goal)
+        self._on_cancel = on_cancel and synchronous("on_cancel", on_cancel)
+        self._tasks = Tasks(node)
+        self._threads: set[threading.Thread] = set()
         self._running: dict[bytes, ServerGoal[Any, Any, Any]] = {}
         judge = node._guarded(
             f"on_goal of {name}", lambda goal: bool(not on_goal or on_goal(goal)), False
@@ -89,7 +101,8 @@ class ActionServer(Handle):
         self._native = _native.ActionServer.open(
             node._native, name, type, judge, start, may_cancel, result_timeout, group
         )
-        super().__init__(node, self._shut_down)
+        super().__init__(node, self._native.close)
+        self._tasks.ending_with(self)
 
     def goals(self) -> list[GoalInfo]:
         return _goal_infos(self._native.goals())
@@ -106,9 +119,11 @@ class ActionServer(Handle):
         goal = self._running[native.id()] = ServerGoal(native, message)
         try:
             if inspect.iscoroutinefunction(self._execute):
-                self._node.executor._start(lambda: self._run_async(goal))
+                self._tasks.start(self._run_async(goal))
             else:
-                threading.Thread(target=self._run, args=(goal,), daemon=True).start()
+                thread = threading.Thread(target=self._run, args=(goal,), daemon=True)
+                thread.start()
+                self._threads = {other for other in self._threads if other.is_alive()} | {thread}
         except BaseException:
             self._let_go(goal)
             raise
@@ -130,14 +145,18 @@ class ActionServer(Handle):
             self._let_go(goal)
 
     def _let_go(self, goal: ServerGoal[Any, Any, Any]) -> None:
-        del self._running[goal.id]
+        self._running.pop(goal.id, None)
         if not self.closed:
             goal.abort()
 
-    def _shut_down(self) -> None:
+    def _wind_down(self) -> None:
         self._native.close()
         for goal in list(self._running.values()):
             goal._wake()
+        threads, self._threads = self._threads, set()
+        deadline = time.monotonic() + LONGEST_CLEAN_UP
+        for thread in threads - {threading.current_thread()}:
+            thread.join(deadline - time.monotonic())
 
 
 def _cancel_future(native: _native.Future) -> Future[CancelResult]:

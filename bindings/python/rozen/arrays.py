@@ -144,7 +144,7 @@ def _grid(message: Image | PointCloud2, cell: np.dtype[Any], step: int) -> NDArr
         raise BadValue(f"{height} rows need {needed} bytes, and `data` has {len(message.data)}")
     sent = cell.newbyteorder(">" if message.is_bigendian else "<")
     grid = np.ndarray((height, width), sent, message.data, strides=(step, cell.itemsize))
-    return grid if grid.dtype.isnative else _packed(grid)
+    return _packed(grid) if message.is_bigendian and cell.base.itemsize > 1 else grid
 
 
 def _packed(array: NDArray[Any]) -> NDArray[Any]:

@@ -3,6 +3,7 @@
 import atexit
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from typing import Literal, TypedDict, Unpack
 
@@ -34,13 +35,19 @@ def remaining_arguments(args: Sequence[str] | None = None) -> list[str]:
     return _native.remaining_arguments(["", *(sys.argv[1:] if args is None else args)])[1:]
 
 
+_LONGEST_EXIT = 10
 _process = Handle(None, lambda: None)
 
 
 @atexit.register
 def _leave() -> None:
-    _process.close()
-    _native.leave()
+    # A daemon thread may be in a callback that never ends.
+    closing = threading.Thread(target=_process.close, daemon=True)
+    try:
+        closing.start()
+        closing.join(_LONGEST_EXIT)
+    finally:
+        _native.leave()
 
 
 class Context(Handle):

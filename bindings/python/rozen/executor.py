@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 lazy import asyncio
 lazy import concurrent.futures
@@ -23,10 +23,11 @@ class Executor:
         self._native = _native.Executor(threads)
         self._threads = threads
         self._is_shut_down = False
+        self._is_spinning = False
         self._failure: BaseException | None = None
         self._hosts: list[asyncio.Task[Any]] = []
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._stop_async: Callable[[], object] | None = None
+        self._interrupted: asyncio.Task[Any] | None = None
+        self._async_spins: set[asyncio.Future[None]] = set()
 
     def group(self, *, reentrant: bool = False) -> CallbackGroup:
         """Unless it is reentrant, one callback of a group runs at a time."""
@@ -50,7 +51,12 @@ class Executor:
                 finally:
                     if not spinning.done():
                         self.stop()
-        is_done = self._native.spin(timeout, until)
+        was_spinning, self._is_spinning = self._is_spinning, True
+        try:
+            self._raise_failure()
+            is_done = self._native.spin(timeout, until)
+        finally:
+            self._is_spinning = was_spinning
         self._raise_failure()
         return is_done
 
@@ -61,7 +67,8 @@ class Executor:
 
     def stop(self) -> None:
         """Ends the current spin, or else the next. From any thread."""
-        (self._stop_async or self._native.stop)()
+        if not self._stop_async_spins():
+            self._native.stop()
 
     def fileno(self) -> int:
         """A descriptor that is readable when `spin_some` has work."""
@@ -69,15 +76,14 @@ class Executor:
 
     async def spin_async(self) -> None:
         """Runs callbacks on the event loop, until `stop` or cancellation."""
-        loop = asyncio.get_running_loop()
-        stopped = loop.create_future()
-        self._stop_async = lambda: loop.call_soon_threadsafe(_wakeups.resolve, stopped)
+        stopped = asyncio.get_running_loop().create_future()
+        self._async_spins.add(stopped)
         try:
             async with self.running():
-                if not self._is_shut_down:
+                if not self._is_shut_down and not self._native.take_stop():
                     await stopped
         finally:
-            self._stop_async = None
+            self._async_spins.remove(stopped)
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -89,55 +95,58 @@ class Executor:
         loop.add_reader(self.fileno(), self._run_ready)
         try:
             yield
-        except asyncio.CancelledError:
-            if self._failure is None:
-                raise
-            task.uncancel()
         finally:
             self._hosts.remove(task)
-            if not self._hosts:
+            if self._hosts:
+                loop.add_reader(self.fileno(), self._run_ready)
+            else:
                 loop.remove_reader(self.fileno())
-        self._raise_failure()
+            if self._interrupted is task:
+                self._interrupted = None
+                task.uncancel()
+            if self._interrupted is None:
+                self._raise_failure()
 
     def _run_ready(self) -> None:
         try:
-            if self._failure is None:
-                self._native.spin_some()
+            self._native.spin_some()
         except Exception as error:
             self._fail(error)
 
-    def _start(self, coroutine: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
-        """Runs an async callback, whose exception is that of any callback."""
-
-        def on_done(task: asyncio.Task[None]) -> None:
-            self._tasks.discard(task)
-            if not task.cancelled() and (error := task.exception()):
-                self._fail(error)
-
-        task = _wakeups.running_loop().create_task(coroutine())
-        self._tasks.add(task)
-        task.add_done_callback(on_done)
-        return task
-
     def _fail(self, error: BaseException) -> None:
-        """For an exception that cannot leave through the library."""
-        is_reported = self._failure is None and (self._hosts or not isinstance(error, Exception))
-        if not is_reported:
+        """For an exception that cannot leave through the library. From any thread."""
+        if self._failure is not None or (isinstance(error, Exception) and not self._hosts):
             sys.excepthook(type(error), error, error.__traceback__)
             return
         self._failure = error
         if self._hosts:
-            self._hosts[-1].cancel()
-        else:
+            self._hosts[-1].get_loop().call_soon_threadsafe(self._interrupt_host)
+        elif self._is_spinning:
             self._native.stop()
+
+    def _interrupt_host(self) -> None:
+        if self._failure is not None and self._hosts:
+            self._interrupted = self._hosts[-1]
+            self._interrupted.get_loop().remove_reader(self.fileno())
+            self._interrupted.cancel()
 
     def _raise_failure(self) -> None:
         failure, self._failure = self._failure, None
         if failure is not None:
             raise failure
 
+    def _raise_interrupt(self) -> None:
+        """After a call that ran handlers on this thread, where Ctrl-C may have struck."""
+        if not self._hosts and threading.current_thread() is threading.main_thread():
+            self._raise_failure()
+
+    def _stop_async_spins(self) -> bool:
+        spins = list(self._async_spins)
+        for stopped in spins:
+            _wakeups.resolve_soon(stopped)
+        return bool(spins)
+
     def _shut_down(self) -> None:
         self._is_shut_down = True
         self._native.shut_down()
-        if self._stop_async:
-            self._stop_async()
+        self._stop_async_spins()

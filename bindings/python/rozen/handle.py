@@ -21,6 +21,7 @@ class Handle:
 
     def close(self) -> None:
         """When this returns, none of its callbacks is running or will start."""
+        self._wind_down()
         self._closed = True
         # First, since the library stops all callbacks before it closes anything that they use.
         self._close()
@@ -28,6 +29,11 @@ class Handle:
             child.close()
         if self._parent is not None:
             self._parent._children.pop(self, None)
+
+    def _wind_down(self) -> None:
+        """Ends the goals that run under it, while their clean-up can still use other handles."""
+        for child in list(self._children):
+            child._wind_down()
 
     def __enter__(self) -> Self:
         return self

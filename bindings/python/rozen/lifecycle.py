@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from . import _native
+from ._callbacks import synchronous
 from .handle import Handle
 lazy from .node import Node
 
@@ -30,8 +31,10 @@ class Lifecycle(Handle):
         group: _native.CallbackGroup | None = None,
     ) -> None:
         def guarded(handler: Handler | None) -> Callable[[str], int]:
+            plain = handler and synchronous("a lifecycle handler", handler)
+
             def run(start: str) -> int:
-                return _FAILURE if handler and handler(start) is False else _SUCCESS
+                return _FAILURE if plain and plain(start) is False else _SUCCESS
 
             return node._guarded("a lifecycle handler", run, _ERROR)
 
@@ -40,6 +43,7 @@ class Lifecycle(Handle):
             node._native, [guarded(handler) for handler in handlers], group
         )
         super().__init__(node, self._native.close)
+        self._executor = node.executor
 
     @property
     def state(self) -> str:
@@ -47,7 +51,9 @@ class Lifecycle(Handle):
 
     def change(self, transition: str) -> bool:
         """Runs a transition, such as "configure", on this thread. Returns whether it succeeded."""
-        return self._native.change(transition)
+        has_succeeded = self._native.change(transition)
+        self._executor._raise_interrupt()
+        return has_succeeded
 
 
 class LifecycleClient:

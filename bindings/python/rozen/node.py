@@ -8,8 +8,9 @@ from typing import Any, Self, Unpack, get_args
 lazy import asyncio
 
 from . import _native, _wakeups
+from ._callbacks import Tasks, cancel, synchronous
 from ._native import Message
-from .actions import ActionClient, ActionServer, ServerGoal
+from .actions import LONGEST_CLEAN_UP, ActionClient, ActionServer, ServerGoal
 from .clock import Clock
 from .context import Context, ContextOptions
 from .errors import Closed, InvalidArgument
@@ -17,7 +18,7 @@ from .executor import CallbackGroup, Executor
 from .handle import Handle
 from .lifecycle import Lifecycle
 from .logger import Logger
-from .messages import ActionType, ServiceType
+from .messages import ActionType, ServiceType, type_name
 from .parameters import ParameterClient, Parameters
 from .records import BufferGroup, Entity, Event, MessageInfo, ParameterValue, Qos, TimeJump
 from .services import Client, Introspection, Responder, request_handler
@@ -81,6 +82,7 @@ class Node(Handle):
         self.logger = Logger(self._native.logger())
         self.parameters = Parameters(self)
         self._running = contextlib.AsyncExitStack()
+        self._tasks: set[asyncio.Task[Any]] = set()
 
     def close(self) -> None:
         super().close()
@@ -88,12 +90,22 @@ class Node(Handle):
             self.context.close()
 
     async def __aenter__(self) -> Self:
-        self._running.callback(self.close)
+        self._running.push_async_callback(self._close_async)
         await self._running.enter_async_context(self.executor.running())
         return self
 
     async def __aexit__(self, *details: Any) -> bool | None:
         return await self._running.__aexit__(*details)
+
+    async def _close_async(self) -> None:
+        """Lets async callbacks clean up while their handles are open."""
+        try:
+            self._wind_down()
+            if tasks := self._tasks - {asyncio.current_task()}:
+                cancel(self._tasks)
+                await asyncio.wait(tasks, timeout=LONGEST_CLEAN_UP)
+        finally:
+            self.close()
 
     def spin(
         self, timeout: float | None = None, *, until: Callable[[], object] | None = None
@@ -124,7 +136,7 @@ class Node(Handle):
         return Publisher(
             self,
             _native.Publisher.open(
-                self._native, topic, self._type(type), Qos.of(qos), on_event, group, gate
+                self._native, topic, self._topic_type(type), Qos.of(qos), on_event, group, gate
             ),
         )
 
@@ -157,7 +169,7 @@ class Node(Handle):
         group: CallbackGroup | None = None,
     ) -> Subscription[M]:
         """Without a type, it takes the first publisher's. An async callback never overlaps."""
-        typed = None if type is None else self._type(type)
+        typed = None if type is None else self._topic_type(type)
         return self._subscribe(
             topic, typed, callback, qos, buffer_group, on_event, ignore_local, group
         )
@@ -172,7 +184,7 @@ class Node(Handle):
         buffer_group: BufferGroup = "auto",
     ) -> Subscription[tuple[M, MessageInfo]]:
         """Gives each message in a pair with its sender, number and times."""
-        typed = None if type is None else self._type(type)
+        typed = None if type is None else self._topic_type(type)
         return self._subscribe(topic, typed, callback, qos, buffer_group, with_info=True)
 
     def subscribe_raw(
@@ -213,17 +225,9 @@ class Node(Handle):
         )
         subscription: Subscription[T] = Subscription(self, self.resolve(topic), native)
 
-        async def deliver() -> None:
-            async for message in subscription:
-                try:
-                    assert callback is not None
-                    await callback(message)
-                except Exception as error:
-                    if not (subscription.closed and isinstance(error, Closed)):
-                        self.executor._fail(error)
-
-        if is_async:
-            self.executor._start(deliver)
+        if is_async and callback:
+            tasks = Tasks(self)
+            tasks.start(tasks.ending_with(subscription)._deliver(callback, self.executor))
         return subscription
 
     def cache[M: Message](
@@ -257,12 +261,11 @@ class Node(Handle):
         """Calls back with one message of each topic, once their stamps are within `tolerance`."""
         types = [self._type(type) for type in topics.values()]
         settings = (tolerance, capacity, Qos.of(qos), buffer_group)
-        return Synchronizer(
-            self,
-            _native.Synchronizer.open(
-                self._native, list(topics), types, self._one_at_a_time(callback), *settings
-            ),
+        tasks = Tasks(self)
+        native = _native.Synchronizer.open(
+            self._native, list(topics), types, tasks.one_at_a_time(callback), *settings
         )
+        return tasks.ending_with(Synchronizer(self, native))
 
     # Services and actions
 
@@ -276,9 +279,9 @@ class Node(Handle):
         group: CallbackGroup | None = None,
     ) -> Handle:
         """An exception from the handler is logged, and refuses that request."""
-        return self._serve(
-            name, type, request_handler(self, name, handler, False), introspection, group
-        )
+        tasks = Tasks(self)
+        handle = request_handler(self, name, handler, tasks)
+        return tasks.ending_with(self._serve(name, type, handle, introspection, group))
 
     def deferred_service[Request: Message, Response: Message](
         self,
@@ -290,9 +293,8 @@ class Node(Handle):
         group: CallbackGroup | None = None,
     ) -> Handle:
         """The handler may keep the responder, and answer later."""
-        return self._serve(
-            name, type, request_handler(self, name, handler, True), introspection, group
-        )
+        handle = request_handler(self, name, synchronous("a deferred handler", handler), None)
+        return self._serve(name, type, handle, introspection, group)
 
     def _serve(
         self,
@@ -386,29 +388,26 @@ class Node(Handle):
         group: CallbackGroup | None = None,
     ) -> Handle:
         """On the node's clock by default. Calls that were missed are not made up."""
-        return Handle(
-            self,
-            self._native.timer(
-                period, self._one_at_a_time(callback), (clock or self.clock)._native, group
-            ).close,
+        tasks = Tasks(self)
+        native = self._native.timer(
+            period, tasks.one_at_a_time(callback), (clock or self.clock)._native, group
         )
+        return tasks.ending_with(Handle(self, native.close))
 
     async def sleep_async(self, seconds: float) -> None:
         """By the node's clock. It ends early if the node closes."""
+        # Counted from zero, it would end with the first word from the simulation.
+        while self.clock.now_ns() == 0 and not self.closed:
+            await self._next_tick(1e-9)
+        if not self.closed:
+            await self._next_tick(max(seconds, 1e-9))
+
+    async def _next_tick(self, period: float) -> None:
         ended = asyncio.get_running_loop().create_future()
-        timer = self._native.timer(
-            max(seconds, 1e-9),
-            lambda: _wakeups.resolve(ended),
-            self.clock._native,
-            _wakeups.bridge().group,
-        )
-
-        def end() -> None:
-            timer.close()
-            if not ended.get_loop().is_closed():
-                ended.get_loop().call_soon_threadsafe(_wakeups.resolve, ended)
-
-        with Handle(self, end):
+        clock, group = self.clock._native, _wakeups.bridge().group
+        timer = self._native.timer(period, lambda: _wakeups.resolve(ended), clock, group)
+        with Handle(self, timer.close) as waiting:
+            Handle(waiting, lambda: _wakeups.resolve_soon(ended))
             await ended
 
     def on_time_jump(self, callback: Callable[[TimeJump], object]) -> Handle:
@@ -425,25 +424,20 @@ class Node(Handle):
             self.context._native.find_class(type) if isinstance(type, str) else type
         )
 
+    def _topic_type(self, type: builtins.type[Any] | str) -> _native.EndpointType:
+        typed = self._type(type)
+        if not issubclass(typed.message_class, Message):
+            raise TypeError(
+                f"a topic carries messages, and {type_name(typed.message_class)} is none"
+            )
+        return typed
+
     def _raw_type(self, type: builtins.type[Any] | str, hash: str | None) -> _native.EndpointType:
         if hash is None:
-            return self._type(type).as_bytes()
+            return self._topic_type(type).as_bytes()
         if not isinstance(type, str):
             raise TypeError("a hash goes with a type's name, not with a class")
         return _native.EndpointType.announced(type, hash)
-
-    def _one_at_a_time[**P](self, callback: Callable[P, Any]) -> Callable[P, object]:
-        """An async callback becomes a task, and is passed over while the last is still running."""
-        if not inspect.iscoroutinefunction(callback):
-            return callback
-        last: asyncio.Task[None] | None = None
-
-        def start(*args: P.args, **keywords: P.kwargs) -> None:
-            nonlocal last
-            if last is None or last.done():
-                last = self.executor._start(lambda: callback(*args, **keywords))
-
-        return start
 
     def _guarded[T, **P](self, what: str, handler: Callable[P, T], on_error: T) -> Callable[P, T]:
         """For a handler whose failure must not take the node down."""

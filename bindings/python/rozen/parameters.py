@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from . import _native as _native_module
+from ._callbacks import synchronous
 from .errors import InvalidArgument
 from .handle import Handle
 from .records import ParameterDescriptor, ParameterValue
@@ -28,7 +29,7 @@ class _ParameterMapping(Mapping[str, Any]):
             raise _UnknownParameter(str(error)) from None
 
     def __setitem__(self, name: str, value: ParameterValue) -> None:
-        self._native.set({name: value})
+        self.update({name: value})
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._native.names())
@@ -63,24 +64,40 @@ class Parameters(_ParameterMapping):
     ) -> Value:
         """Returns the value in effect, which may be an override. `range` may end with a step."""
         bounds = None if range is None else (*range, 0)
-        value: Value = self._native.declare(
-            name, default, description, read_only, dynamic_typing, bounds
-        )
+        try:
+            value: Value = self._native.declare(
+                name, default, description, read_only, dynamic_typing, bounds
+            )
+        finally:
+            self._node.executor._raise_interrupt()
         return value
+
+    def update(self, values: Mapping[str, ParameterValue]) -> None:
+        try:
+            super().update(values)
+        finally:
+            self._node.executor._raise_interrupt()
 
     def undeclare(self, name: str) -> None:
         self._native.undeclare(name)
 
     def validate(self, validator: Callable[[dict[str, Any]], str | None]) -> Handle:
         """Asks before each later change. It returns the reason to refuse, or None."""
-        guarded = self._node._guarded(
-            "a parameter validator", validator, "the validator raised an exception"
-        )
+        what = "a parameter validator"
+        plain = synchronous(what, validator)
+
+        def reason_against(values: dict[str, Any]) -> str | None:
+            if isinstance(reason := plain(values), str | None):
+                return reason
+            raise TypeError(f"{what} returns a reason or None, not {reason!r}")
+
+        guarded = self._node._guarded(what, reason_against, "the validator raised an exception")
         return Handle(self._node, self._native.validate(guarded).close)
 
     def on_change(self, callback: ChangeCallback) -> Handle:
         """Calls back with the new values, on the thread that made the change."""
-        guarded = self._node._guarded("a parameter callback", callback, None)
+        what = "a parameter callback"
+        guarded = self._node._guarded(what, synchronous(what, callback), None)
         return Handle(self._node, self._native.on_change(guarded).close)
 
 

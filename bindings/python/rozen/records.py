@@ -25,6 +25,9 @@ class Qos:
     def __post_init__(self) -> None:
         if self.depth is not None and (not isinstance(self.depth, int) or self.depth < 0):
             raise ValueError(f"a depth is a whole number from 0 up, or None, not {self.depth!r}")
+        for name in "deadline", "lifespan", "lease":
+            if not isinstance(time := getattr(self, name), int | float | None):
+                raise TypeError(f"a {name} is a number of seconds, or None, not {time!r}")
 
     @classmethod
     def sensor_data(cls) -> Qos:

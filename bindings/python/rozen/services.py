@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from . import _native
+from ._callbacks import Tasks
 from .future import Future
 from .handle import Handle
 lazy from .node import Node
@@ -26,8 +27,10 @@ class Responder[Response]:
 
 
 def request_handler(
-    node: Node, name: str, handler: Callable[..., Any], deferred: bool
+    node: Node, name: str, handler: Callable[..., Any], tasks: Tasks | None
 ) -> Callable[[Any, _native.Responder], None]:
+    """Without `tasks`, the handler takes the responder."""
+
     def refuse(responder: _native.Responder, error: BaseException) -> None:
         Responder[Any](responder).refuse(f"{type(error).__name__}: {error}")
         node._report(f"the handler of {name}", error)
@@ -40,10 +43,10 @@ def request_handler(
 
     def handle(request: Any, responder: _native.Responder) -> None:
         try:
-            if deferred:
+            if tasks is None:
                 handler(request, Responder(responder))
             elif inspect.iscoroutine(response := handler(request)):
-                node.executor._start(lambda: finish(response, responder))
+                tasks.start(finish(response, responder))
             else:
                 responder.send(response)
         except BaseException as error:

@@ -1,11 +1,12 @@
 """Publishers, subscriptions, and what looks messages up by time."""
 
 import itertools
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 lazy import asyncio
 
 from . import _native, _wakeups
 from .errors import Closed
+from .executor import Executor
 from .handle import Handle
 from .records import Entity, Statistics
 lazy from .node import Node
@@ -97,6 +98,26 @@ class Subscription[T](Handle):
             if self.closed or (message := await self.receive_async()) is None:
                 return
             yield message
+
+    async def _deliver(
+        self, callback: Callable[[T], Awaitable[object]], executor: Executor
+    ) -> None:
+        """If its task is cancelled, as when the event loop ends, nothing could read it any more."""
+        task = asyncio.current_task()
+        assert task is not None
+        with self:
+            async for message in self:
+                try:
+                    await callback(message)
+                except asyncio.CancelledError as stray:
+                    if task.cancelling():
+                        raise
+                    failure = RuntimeError(f"the callback of {self.topic} let a CancelledError out")
+                    failure.__cause__ = stray
+                    executor._fail(failure)
+                except Exception as error:
+                    if not (self.closed and isinstance(error, Closed)):
+                        executor._fail(error)
 
     @property
     def statistics(self) -> Statistics:

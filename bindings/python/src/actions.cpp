@@ -62,18 +62,18 @@ PyActionServer open_server(const PyNode& node, std::string_view name, const Type
                            Seconds result_timeout, const Group& group) {
   const Classes classes(typed);
   RawActionHandlers handlers{[classes, kept = Kept(on_goal)](const Payload& goal) {
-                               const nb::gil_scoped_acquire locked;
+                               const Locked locked;
                                return nb::cast<bool>(kept.get()(decode(classes.goal.get(), goal)))
                                           ? GoalResponse::Execute
                                           : GoalResponse::Reject;
                              },
                              [classes, kept = Kept(on_accepted)](RawServerGoal goal) {
-                               const nb::gil_scoped_acquire locked;
+                               const Locked locked;
                                const nb::object message = decode(classes.goal.get(), goal.goal());
                                kept.get()(PyServerGoal{Held(std::move(goal)), classes}, message);
                              },
                              [kept = Kept(on_cancel)](const GoalId& id) {
-                               const nb::gil_scoped_acquire locked;
+                               const Locked locked;
                                return nb::cast<bool>(kept.get()(bytes_of(id)));
                              }};
   const ActionServerOptions options{
@@ -101,8 +101,8 @@ struct PyActionClient {
     if (!on_feedback.is_none()) {
       both.on_feedback = [kept = Kept(on_feedback),
                           message_class = classes.feedback](const Payload& feedback) {
-        const nb::gil_scoped_acquire locked;
-        kept.get()(decode(message_class.get(), feedback));
+        const Locked locked;
+        kept.run(decode(message_class.get(), feedback));
       };
     }
     if (!on_status.is_none())

@@ -18,12 +18,17 @@ struct Spinner {
     bool is_done = false;
     const std::function<bool()> should_end = [&] {
       if (!until.is_none()) {
-        const nb::gil_scoped_acquire locked;
+        const Locked locked;
         is_done = static_cast<bool>(nb::bool_(until()));
       }
       return is_done || must_stop;
     };
-    wait(timeout, [&](Duration stretch) { return executor.spin_until(should_end, stretch); });
+    try {
+      wait(timeout, [&](Duration stretch) { return executor.spin_until(should_end, stretch); });
+    } catch (...) {
+      must_stop = false;
+      throw;
+    }
     must_stop = false;
     return is_done;
   }
@@ -94,7 +99,7 @@ void bind_graph(nb::module_& module) {
       .def("wait_until",
            [](const Graph& self, nb::handle condition, Seconds timeout) {
              const std::function<bool()> holds = [&] {
-               const nb::gil_scoped_acquire locked;
+               const Locked locked;
                return static_cast<bool>(nb::bool_(condition()));
              };
              return wait(timeout,
@@ -118,6 +123,7 @@ void bind_context(nb::module_& module) {
       .def("spin", &Spinner::spin, "timeout"_a, "until"_a.none())
       .def("spin_some", [](Spinner& self) { unlocked([&] { self.executor.spin_some(); }); })
       .def("stop", &Spinner::stop)
+      .def("take_stop", [](Spinner& self) { return self.must_stop.exchange(false); })
       .def("shut_down",
            [](const Spinner& self) {
              if (!is_unusable()) self.executor.scheduler()->shut_down();

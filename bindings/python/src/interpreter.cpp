@@ -95,7 +95,7 @@ Duration duration_of(Seconds seconds) {
 Interruption::Check signal_check() {
   if (PyThread_get_thread_ident() != main_thread) return nullptr;
   return [] {
-    const nb::gil_scoped_acquire locked;
+    const Locked locked;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   };
 }
@@ -103,6 +103,13 @@ Interruption::Check signal_check() {
 Duration longest_stretch() { return signal_check() != nullptr ? Interruption::period : forever; }
 
 Kept::Kept(nb::handle object) : object_(object.inc_ref().ptr(), drop) {}
+
+void Kept::refuse_coroutine(nb::handle coroutine) {
+  coroutine.attr("close")();
+  throw nb::type_error(
+      "a callback gave a coroutine, which nothing awaits. Where async is allowed, pass the `async "
+      "def` itself");
+}
 
 void bind_interpreter(nb::module_& module) {
   main_thread = nb::cast<unsigned long>(

@@ -25,6 +25,17 @@ class Unlocked {
   PyThreadState* state_;
 };
 
+/// Takes the GIL. Unlike nanobind's, it lets the interpreter exit past a callback that never ends.
+class Locked {
+ public:
+  Locked() : state_(PyGILState_Ensure()) {}
+  Locked(const Locked&) = delete;
+  ~Locked() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_;
+};
+
 template <class Work>
 auto unlocked(Work work) {
   const Unlocked released;
@@ -77,11 +88,20 @@ class Kept {
   /// Takes the GIL.
   template <class... Arguments>
   void call(Arguments&&... arguments) const {
-    const nb::gil_scoped_acquire locked;
-    get()(std::forward<Arguments>(arguments)...);
+    const Locked locked;
+    run(std::forward<Arguments>(arguments)...);
+  }
+  /// Needs the GIL. Raises `TypeError` for a coroutine, which nothing would await.
+  template <class... Arguments>
+  void run(Arguments&&... arguments) const {
+    const nb::object result = get()(std::forward<Arguments>(arguments)...);
+    if (PyCoro_CheckExact(result.ptr())) [[unlikely]]
+      refuse_coroutine(result);
   }
 
  private:
+  [[noreturn]] static void refuse_coroutine(nb::handle coroutine);
+
   std::shared_ptr<PyObject> object_;
 };
 

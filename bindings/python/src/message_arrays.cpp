@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "interpreter.hpp"
 #include "message_values.hpp"
 #include "support/report.hpp"
 
@@ -116,8 +117,10 @@ nb::object zero_array(Kind kind, std::size_t size) {
 nb::object array_view(Kind kind, const void* elements, std::size_t size,
                       std::shared_ptr<const void> owner) {
   using Owner = std::shared_ptr<const void>;
-  nb::capsule base(new Owner(std::move(owner)),
-                   [](void* kept) noexcept { delete static_cast<Owner*>(kept); });
+  nb::capsule base(new Owner(std::move(owner)), [](void* kept) noexcept {
+    // After a fork, that would hand the parent's shared memory back to its sender.
+    if (!is_unusable()) delete static_cast<Owner*>(kept);
+  });
   const auto length = static_cast<npy_intp>(size);
   nb::object array = own(PyArray_New(&PyArray_Type, 1, &length, dtype_of(kind), nullptr,
                                      const_cast<void*>(elements), 0, NPY_ARRAY_CARRAY_RO, nullptr));

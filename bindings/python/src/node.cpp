@@ -69,7 +69,7 @@ void bind_time_and_logs(nb::module_& module) {
 PyLifecycle open_lifecycle(const PyNode& node, const nb::list& callbacks, const Group& group) {
   const auto handler = [&](std::size_t index) {
     return [callback = Kept(callbacks[index])](LifecycleState from) {
-      const nb::gil_scoped_acquire locked;
+      const Locked locked;
       return static_cast<TransitionResult>(nb::cast<int>(callback.get()(to_string(from))));
     };
   };
@@ -149,8 +149,8 @@ void bind_node(nb::module_& module) {
            })
       .def("watch_graph", [](const PyNode& self, nb::handle callback) {
         const auto call = [kept = Kept(callback)](const Entity& entity, bool present) {
-          const nb::gil_scoped_acquire locked;
-          kept.get()(to_python(entity), present);
+          const Locked locked;
+          kept.run(to_python(entity), present);
         };
         return hold([&] { return self->watch_graph(call); });
       });

@@ -8,10 +8,30 @@ using namespace nb::literals;
 using PyParameters = Held<Parameters>;
 using PyParameterClient = Held<ParameterClient>;
 
+/// Without NumPy's arrays and numbers.
+nb::object plain(nb::handle value) {
+  if (PyByteArray_Check(value.ptr())) return nb::bytes(value);
+  if (nb::hasattr(value, "tolist")) return value.attr("tolist")();
+  if (!PyList_Check(value.ptr()) && !PyTuple_Check(value.ptr())) return nb::borrow(value);
+  nb::list elements;
+  for (const nb::handle element : value)
+    elements.append(nb::hasattr(element, "tolist") ? element.attr("tolist")()
+                                                   : nb::borrow(element));
+  return elements;
+}
+
+/// An empty array keeps the type of its `dtype`.
+ParameterType array_type(nb::handle value) {
+  const auto kind =
+      nb::hasattr(value, "dtype") ? nb::cast<std::string>(value.attr("dtype").attr("kind")) : "";
+  return kind == "f"                  ? ParameterType::DoubleArray
+         : kind == "b"                ? ParameterType::BoolArray
+         : kind == "i" || kind == "u" ? ParameterType::IntegerArray
+                                      : ParameterType::StringArray;
+}
+
 ParameterValue value_of(std::string_view name, nb::handle given) {
-  // NumPy's arrays and numbers.
-  const nb::object value =
-      nb::hasattr(given, "tolist") ? given.attr("tolist")() : nb::borrow(given);
+  const nb::object value = plain(given);
   if (value.is_none()) return {};
   if (nb::bytes bytes; nb::try_cast(value, bytes, false)) {
     const auto* const start = static_cast<const std::uint8_t*>(bytes.data());
@@ -25,7 +45,7 @@ ParameterValue value_of(std::string_view name, nb::handle given) {
   std::apply([&](auto... kinds) { (attempt(kinds), ...); },
              std::tuple<bool, std::int64_t, double, std::string, std::vector<std::string>,
                         std::vector<bool>, std::vector<std::int64_t>, std::vector<double>>());
-  if (found) return *found;
+  if (found) return found->adapted_to(array_type(given));
   fail(ErrorCode::BadValue,
        "the parameter '{}' takes a bool, 64-bit int, float, str, bytes, or a list of one of the "
        "first four; not {:.80}",
@@ -70,11 +90,11 @@ nb::object to_python(const ParameterDescriptor& descriptor) {
 /// With a dict of the new values, in which one that was undeclared is `None`.
 ParameterCallback change_callback(nb::handle callback) {
   return [kept = Kept(callback)](const ParameterEvent& event) {
-    const nb::gil_scoped_acquire locked;
+    const Locked locked;
     nb::dict values = to_python(event.declared);
     values.update(to_python(event.changed));
     for (const Parameter& gone : event.undeclared) values[text(gone.name)] = nb::none();
-    kept.get()(values);
+    kept.run(values);
   };
 }
 
@@ -95,6 +115,11 @@ nb::object declare(const PyParameters& self, const std::string& name, nb::handle
                                  .dynamic_typing = dynamic_typing};
   if (!range.is_none() &&
       (value.type() == ParameterType::Integer || value.type() == ParameterType::IntegerArray)) {
+    for (const nb::handle end : range) {
+      if (!PyLong_Check(end.ptr()))
+        fail(ErrorCode::InvalidArgument, "the range of the integer parameter '{}' must be integers",
+             name);
+    }
     descriptor.integer_range = {nb::cast<std::int64_t>(range[0]), nb::cast<std::int64_t>(range[1]),
                                 nb::cast<std::uint64_t>(range[2])};
   } else if (!range.is_none()) {
@@ -137,7 +162,7 @@ void bind_own(nb::module_& module) {
            })
       .def("validate", [](const Self& self, nb::handle callback) {
         const auto call = [kept = Kept(callback)](std::span<const Parameter> proposed) {
-          const nb::gil_scoped_acquire locked;
+          const Locked locked;
           return nb::cast<std::optional<std::string>>(kept.get()(to_python(proposed)));
         };
         return hold([&] { return self->validate(call); });

@@ -33,7 +33,7 @@ PyHandle serve(const PyNode& node, std::string_view name, const Typed& typed, nb
   const auto on_request = [kept = Kept(handler), request_class = typed.part("Request"),
                            response_class = typed.part("Response")](const Sample& request,
                                                                     RawResponder responder) {
-    const nb::gil_scoped_acquire locked;
+    const Locked locked;
     const nb::object message = decode(request_class.get(), request.payload);
     kept.get()(message, PyResponder{Held(std::move(responder)), response_class});
   };

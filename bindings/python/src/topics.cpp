@@ -128,9 +128,9 @@ nb::object open_subscription(const PyNode& node, std::string_view topic, const T
              typed != nullptr ? std::optional(typed->message_class) : std::nullopt});
   const auto deliver = [reader, kept = Kept(callback)](const Sample& sample,
                                                        const TypePtr& layout = {}) {
-    const nb::gil_scoped_acquire locked;
+    const Locked locked;
     reader->learn(layout);
-    if (const nb::object message = reader->read(sample); !message.is_none()) kept.get()(message);
+    if (const nb::object message = reader->read(sample); !message.is_none()) kept.run(message);
   };
   if (typed == nullptr) {
     DynamicCallback call = callback.is_none() ? DynamicCallback() : deliver;
@@ -202,7 +202,7 @@ PySynchronizer open_synchronizer(const PyNode& node, const std::vector<std::stri
     readers->push_back({node->resolve(topics[i]), false, false, types[i].message_class});
   }
   const auto deliver = [readers, kept = Kept(callback)](std::span<const Sample> samples) {
-    const nb::gil_scoped_acquire locked;
+    const Locked locked;
     nb::list messages;
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const nb::object message = (*readers)[i].read(samples[i]);

@@ -110,9 +110,9 @@ EventCallback event_callback(nb::handle callback) {
   return [callback = Kept(callback)](const Event& event) {
     constexpr std::array kinds{"matched",      "incompatible_type", "incompatible_qos",
                                "message_lost", "deadline_missed",   "liveliness"};
-    const nb::gil_scoped_acquire locked;
-    callback.get()(record("Event", kinds.at(static_cast<std::size_t>(event.kind)), event.count,
-                          event.change, text(event.detail)));
+    const Locked locked;
+    callback.run(record("Event", kinds.at(static_cast<std::size_t>(event.kind)), event.count,
+                        event.change, text(event.detail)));
   };
 }
 
