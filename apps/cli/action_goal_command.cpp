@@ -1,9 +1,7 @@
-#include <poll.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <memory>
 
+#include "goal_guard.hpp"
 #include "inspect/text_client.hpp"
 #include "output.hpp"
 #include "service_request.hpp"
@@ -29,8 +27,7 @@ class Narrator {
  public:
   Narrator(inspect::Inspector& inspector, bool json)
       : inspector_(inspector), json_(json), watch_(inspector.node().timer(100ms, [this] {
-          pollfd output{STDOUT_FILENO, 0, 0};
-          if (poll(&output, 1, 0) > 0) lose_output();
+          if (is_output_closed()) lose_output();
         })) {}
 
   bool is_heard() const { return is_heard_; }
@@ -62,15 +59,18 @@ class Narrator {
   Timer watch_;
 };
 
-/// A terminal that closes, as when SSH drops, must not leave the robot driving. `nohup` still may.
+/// Neither a quit nor a terminal that closes, as when SSH drops, may leave the robot driving.
+/// `nohup` still may.
 void take_hangup_as_terminate() {
-  if (std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN)
-    std::signal(SIGHUP, SIG_IGN);
+  for (const int number : {SIGHUP, SIGQUIT}) {
+    if (std::signal(number, [](int) { std::raise(SIGTERM); }) == SIG_IGN)
+      std::signal(number, SIG_IGN);
+  }
 }
 
 /// Returns once the goal has ended.
-void cancel(const RawClientGoal& goal, const std::string& action, Narrator& narrator) {
-  const Future<CancelResult> answer = goal.cancel();
+void await_cancel(const RawClientGoal& goal, const Future<CancelResult>& answer,
+                  const std::string& action, Narrator& narrator) {
   narrator.tell("canceling", "Canceling goal...");
   const auto give_up = [&](std::string_view reason) {
     if (goal.result().ready()) return;
@@ -125,6 +125,8 @@ Exit send_goal(Arguments& arguments, const Common& common) {
   }
   const RawClientGoal goal = action.client.send_goal(payload, std::move(callbacks));
   const SteadyTime deadline = deadline_after(duration_of(arguments.timeout));
+  GoalGuard guard(goal, deadline);
+  if (inspector.is_interrupted()) std::ignore = guard.cancel();
   const auto time_left = [&] { return std::max(deadline - SteadyClock::now(), Duration::zero()); };
   // Without spinning, so that no feedback is told before the answer.
   while (!goal.accepted().wait(20ms) && !inspector.is_interrupted() && time_left() > 0s) {
@@ -134,13 +136,14 @@ Exit send_goal(Arguments& arguments, const Common& common) {
     if (was_answered && !is_accepted(goal, narrator)) return Exit::Failed;
   } catch (const Error& error) {
     // A server that is only slow would start a goal that nobody follows.
-    if (error.code() == ErrorCode::Timeout) goal.cancel().wait(1s);
+    if (error.code() == ErrorCode::Timeout) guard.cancel().wait(1s);
     throw;
   }
-  if (!was_answered || !action.wait_for(goal.result(), time_left())) {
+  if (!was_answered || !action.wait_for(goal.result(), time_left()) || guard.has_canceled()) {
+    const Future<CancelResult> answer = guard.cancel();
     if (!inspector.is_interrupted())
       warn("the goal of {} did not end within {} s", action.name, arguments.timeout.value_or(0));
-    cancel(goal, action.name, narrator);
+    await_cancel(goal, answer, action.name, narrator);
     if (!was_answered && !is_accepted(goal, narrator)) return Exit::Failed;
   }
 

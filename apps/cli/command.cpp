@@ -52,6 +52,7 @@ CLI::Option* add(CLI::App& app, const std::string& name, Command::Target target,
                  const std::string& help) {
   CLI::Option* option =
       std::visit([&](auto* value) { return add_to(app, name, value, help); }, target);
+  option->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
   // So that `--connect HOST topic list` does not take three hosts.
   if (name.starts_with('-')) option->allow_extra_args(false);
   return option;
@@ -118,6 +119,17 @@ Options parse_common_options(std::vector<std::string> words) {
   return common.options;
 }
 
+/// CLI11 would split `[1, 2]` or `[::1]` for an argument that repeats. So such a word gets a zero
+/// after it, which `add` takes off again.
+void parse(CLI::App& app, int argc, const char* const* argv) {
+  std::vector<std::string> words(std::reverse_iterator(argv + argc),
+                                 std::reverse_iterator(argv + 1));
+  for (std::string& word : words) {
+    if (word.starts_with('[')) word += '\0';
+  }
+  app.parse(words);
+}
+
 struct Parser {
   explicit Parser(const Declare& declare, std::span<const char* const> words = {})
       : declarations{words} {
@@ -131,7 +143,7 @@ struct Parser {
   }
 
   bool finds_action(int argc, const char* const* argv) try {
-    app.parse(argc, argv);
+    parse(app, argc, argv);
     return declarations.chosen != nullptr;
   } catch (const CLI::ParseError&) {
     return false;
@@ -211,7 +223,7 @@ Exit run(int argc, const char* const* argv, const Declare& declare) try {
 
   Parser whole(declare);
   try {
-    whole.app.parse(argc, argv);
+    parse(whole.app, argc, argv);
   } catch (const CLI::ExtrasError&) {
     return explain_missing_verb(whole.app);
   } catch (const CLI::Success& help) {

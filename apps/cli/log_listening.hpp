@@ -20,6 +20,7 @@ struct Listening {
     if (once && count) fail(ErrorCode::InvalidArgument, "give --once or --count, not both");
     const std::optional<std::size_t> wanted = once ? 1 : count;
     const Interrupt interrupt(inspector);
+    const Timer output = watch_output(inspector);
     const bool complete =
         inspector.spin_until([&] { return shown == wanted; }, duration_of(timeout));
     if (complete || interrupt.happened() || (!wanted && shown != 0)) return Exit::Done;

@@ -10,6 +10,9 @@ namespace rozen::cli {
 /// Whoever read stdout has gone, as `head` does. It ends a command quietly.
 struct OutputClosed : std::exception {};
 
+/// Whether whoever read stdout has gone.
+bool is_output_closed();
+
 /// Writes to stdout as it is, and flushes.
 void print(std::string_view text);
 void print_line(std::string_view line);

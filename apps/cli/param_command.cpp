@@ -35,13 +35,29 @@ ParameterDescriptor descriptor_of(const NodeParameters& of, const std::string& n
 }
 
 Exit set(const ParamArguments& arguments, const Common& common) {
-  if (arguments.value.empty())
+  const std::vector<std::string>& words = arguments.values;
+  if (words.size() % 2 == 0)
+    fail(ErrorCode::InvalidArgument, "'{}' has no value; quote a value that has spaces",
+         words.back());
+  if (std::ranges::contains(words, ""))
     fail(ErrorCode::InvalidArgument, R"(the value is empty: write "''" for an empty string)");
   const NodeParameters of(arguments, common);
-  const std::string& name = arguments.parameter;
-  const auto value = inspect::parameter_from_text(arguments.value, descriptor_of(of, name));
-  return report(name, of.client.set_each({{name, value}}).front(), "Set parameter successful",
-                "Setting parameter failed", common.json);
+  std::vector<Parameter> wanted;
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    const std::string& name = i == 0 ? arguments.parameter : words[i - 1];
+    wanted.push_back({name, inspect::parameter_from_text(words[i], descriptor_of(of, name))});
+  }
+  if (arguments.atomic) of.client.set_atomically(wanted);
+  const auto results =
+      arguments.atomic ? std::vector(wanted.size(), SetResult{true}) : of.client.set_each(wanted);
+  Exit exit = Exit::Done;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const std::string which = wanted.size() > 1 ? " " + wanted[i].name : "";
+    exit = std::max(
+        exit, report(wanted[i].name, results.at(i), formatted("Set parameter{} successful", which),
+                     formatted("Setting parameter{} failed", which), common.json));
+  }
+  return exit;
 }
 
 Exit remove(const ParamArguments& arguments, const Common& common) {
@@ -81,7 +97,10 @@ NodeParameters::NodeParameters(const ParamArguments& arguments, const Common& co
     : inspector(common.options),
       node(await_node(inspector, arguments.node, arguments.timeout)),
       client(inspector.node().parameter_client(
-          node, {.timeout = duration_of(std::max(arguments.timeout.value_or(0), 10.0))})) {}
+          node, {.timeout = duration_of(arguments.reply_timeout.value_or(
+                     std::max(arguments.timeout.value_or(0), 10.0)))})) {
+  check_reply_timeout(arguments.reply_timeout);
+}
 
 void declare_param(Command& root) {
   const auto arguments = std::make_shared<ParamArguments>();
@@ -96,6 +115,7 @@ void declare_param(Command& root) {
     }
     command.flag("--include-hidden-nodes", &arguments->hidden, "Hidden ones too")
         .argument("--timeout", &arguments->timeout, "Seconds to wait for the node [1]")
+        .argument("--service-timeout", &arguments->reply_timeout, "And for each reply [10]")
         .example(formatted("rozen param {} /demo_robot {}", name, example))
         .runs([arguments, run](const Common& common) { return run(*arguments, common); });
     return command;
@@ -111,12 +131,15 @@ void declare_param(Command& root) {
       .flag("--hide-type", &arguments->hide_type, "Only the value");
   verb("set", "Set a parameter", "speed 0.8", set)
       .required("parameter", &arguments->parameter, "Its name")
-      .required("value", &arguments->value, "YAML, such as -1.5, true, text or [1, 2]");
+      .required("value", &arguments->values,
+                "YAML, such as -1.5, true, text or [1, 2]; then any more names and values")
+      .flag("--atomic", &arguments->atomic, "Set all or none");
   verb("describe", "Show the type and constraints of parameters", "speed", describe_parameters)
       .required("parameter", &arguments->parameters, "Their names");
   verb("delete", "Undeclare a parameter that has no fixed type", "note", remove)
       .required("parameter", &arguments->parameter, "Its name");
-  verb("dump", "Print a node's parameters as a parameter file", "> robot.yaml", dump_node);
+  verb("dump", "Print a node's parameters as a parameter file", "> robot.yaml", dump_node)
+      .flag("--print", &arguments->print, "No effect: that is the default");
   verb("load", "Set all that a parameter file has for a node, or nothing", "robot.yaml", load)
       .required("file", &arguments->file, "A parameter file")
       .flag("--no-use-wildcard", &arguments->no_wildcard,

@@ -14,11 +14,14 @@ struct ParamArguments {
   std::string node;
   std::string parameter;
   std::vector<std::string> parameters;
-  std::string value;
+  std::vector<std::string> values;  ///< With the next parameter's name between each two.
   std::string file;
   std::string filter;
   std::vector<std::string> prefixes;
   std::optional<double> timeout;
+  std::optional<double> reply_timeout;
+  bool atomic = false;
+  bool print = false;
   bool hidden = false;
   bool types = false;
   bool hide_type = false;

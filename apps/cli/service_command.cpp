@@ -131,9 +131,10 @@ void declare_service(Command& root) {
 }
 
 void declare_action(Command& root) {
-  Command action = root.verb("action", "List actions and send goals");
+  Command action = root.verb("action", "List actions, and send and cancel goals");
   declare_reading(action, NameKind::Action, "/drive", "demo_robot_msgs/action/Drive");
   declare_send_goal(action);
+  declare_cancel_goal(action);
 }
 
 }  // namespace rozen::cli

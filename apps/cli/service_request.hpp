@@ -42,5 +42,6 @@ bool try_print_line(std::string_view line);
 void declare_service_call(Command& service);
 void declare_service_echo(Command& service);
 void declare_send_goal(Command& action);
+void declare_cancel_goal(Command& action);
 
 }  // namespace rozen::cli

@@ -31,6 +31,7 @@ struct Arguments {
   bool flow_style = false;
   bool message_info = false;
   bool clear = false;
+  bool lost_messages = false;
   bool no_lost_messages = false;
   std::optional<std::string> image_path;
   bool overwrite = false;
@@ -185,6 +186,7 @@ void declare_topic_echo(Command& topic) {
       .flag("-i,--include-message-info", &arguments->message_info,
             "With the times and the sequence number")
       .flag("-c,--clear", &arguments->clear, "Clear the terminal before each message")
+      .flag("--lost-messages", &arguments->lost_messages, "No effect: that is the default")
       .flag("--no-lost-messages", &arguments->no_lost_messages, "Do not warn of lost messages")
       .argument("--filter", &arguments->filter, "Refused: pipe --json into jq instead")
       .example("rozen topic echo /pose --field pose.position --csv")

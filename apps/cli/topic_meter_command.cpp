@@ -62,6 +62,7 @@ struct Verb {
 struct Arguments {
   std::vector<std::string> topics;
   std::optional<std::size_t> window;
+  bool all = false;
   bool wall_time = false;
   StopArguments stop;
   EndpointArguments endpoint;
@@ -94,6 +95,8 @@ std::string report(Watched& meter, const Verb& verb, bool json, bool is_named) {
 
 Exit measure(const Verb& verb, const Arguments& arguments, const Common& common) {
   if (arguments.window == 0U) fail(ErrorCode::InvalidArgument, "--window must be 1 or more");
+  if (arguments.all != arguments.topics.empty())
+    fail(ErrorCode::InvalidArgument, "give topics or --all");
   arguments.stop.wanted();
   inspect::MeterOptions options{.window = arguments.window.value_or(verb.window),
                                 .needs_stamp = verb.text_of == delay_text,
@@ -104,7 +107,13 @@ Exit measure(const Verb& verb, const Arguments& arguments, const Common& common)
   inspect::Inspector inspector(arguments.endpoint.options(common));
   const Interrupt interrupt(inspector);
   std::list<Watched> meters;
-  for (const std::string& topic : arguments.topics) {
+  std::vector<std::string> topics = arguments.topics;
+  if (arguments.all) {
+    for (const TopicInfo& topic : inspector.topics(false)) {
+      if (topic.publishers != 0) topics.push_back(topic.name);
+    }
+  }
+  for (const std::string& topic : topics) {
     const Watched& meter = meters.emplace_back(inspector, topic, options);
     if (verb.text_of == bandwidth_text && !common.json)
       print_line(formatted("Subscribed to [{}]", meter.tap().topic()));
@@ -114,7 +123,11 @@ Exit measure(const Verb& verb, const Arguments& arguments, const Common& common)
     std::string text;
     for (Watched& meter : meters) text += report(meter, verb, common.json, meters.size() > 1);
     print(text);
-    if (!text.empty()) ++reports;
+    if (text.empty() || reports++ != 0 || arguments.all) return;
+    for (const Watched& meter : meters) {
+      if (meter.tap().statistics().received == 0)
+        warn("no message yet: {}", meter.tap().explain_silence());
+    }
   });
   arguments.stop.spin(inspector, reports, [&] {
     std::vector<std::string> reasons;
@@ -139,7 +152,8 @@ void declare_topic_meters(Command& topic) {
     auto arguments = std::make_shared<Arguments>();
     Command command = topic.verb(verb.name, verb.description);
     arguments->stop.declare(command, "report");
-    command.required("topic", &arguments->topics, "One or more, such as /scan")
+    command.argument("topic", &arguments->topics, "One or more, such as /scan")
+        .flag("-a,--all", &arguments->all, "All that have a publisher now")
         .argument("-w,--window", &arguments->window,
                   formatted("How many of the newest messages count [{}]", verb.window))
         .flag("--wall-time", &arguments->wall_time, "Go by this machine's clock, even with -s")

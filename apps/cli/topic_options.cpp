@@ -112,6 +112,7 @@ void StopArguments::spin(inspect::Inspector& inspector, const std::size_t& shown
     if (shown == 0) warn("no {} yet: {}", noun_, explain());
     hint.close();
   });
+  const Timer output = watch_output(inspector);
   const bool complete = inspector.spin_until([&] { return shown == count; }, duration_of(timeout_));
   if (complete || inspector.is_interrupted() || (!count && shown != 0)) return;
   fail(ErrorCode::Timeout, "{} within {} s: {}",

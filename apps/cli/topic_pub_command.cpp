@@ -91,6 +91,10 @@ Exit publish(Arguments& arguments, const Common& common) {
          subscribers, publisher.topic(), nearest_hint(inspector, publisher.topic()));
   }
 
+  if (inspector.others(publisher.topic(), EntityKind::Subscription).empty())
+    warn("nothing subscribes to {} yet{}", publisher.topic(),
+         nearest_hint(inspector, publisher.topic()));
+
   std::size_t sent = 0;
   const std::size_t print_every = arguments.print_every.value_or(1);
   const auto send = [&] {
@@ -113,6 +117,9 @@ Exit publish(Arguments& arguments, const Common& common) {
   repeat.close();
   if (times && !complete)
     fail(ErrorCode::Closed, "interrupted after {} of {} messages", sent, *times);
+  // A frozen link still counts as connected.
+  if (complete && !inspector.link().wait_for_graph(std::chrono::seconds(5)))
+    fail(ErrorCode::Timeout, "the router does not answer, so the messages may not have arrived");
   if (complete && arguments.keep_alive) inspector.spin_for(duration_of(arguments.keep_alive));
   return Exit::Done;
 }
@@ -133,7 +140,8 @@ void declare_topic_pub(Command& topic) {
       .argument("-p,--print", &arguments->print_every, "Print only every Nth message [1]")
       .argument("-w,--wait-matching-subscriptions", &arguments->wait_for,
                 "First wait for this many subscriptions [1 with --once or --times, else 0]")
-      .argument("--max-wait-time-secs", &arguments->max_wait, "Fail if they have not come by then")
+      .argument("--max-wait-time-secs,--timeout", &arguments->max_wait,
+                "Fail if they have not come by then")
       .argument("--keep-alive", &arguments->keep_alive,
                 "Stay this many seconds after the last message [0]")
       .example("rozen topic pub --once /cmd_vel '{linear: {x: 0.1}}'")

@@ -5,6 +5,7 @@
 
 #include "endpoint/stop_signal.hpp"
 #include "inspect/inspector.hpp"
+#include "output.hpp"
 
 namespace rozen::cli {
 
@@ -12,6 +13,13 @@ namespace rozen::cli {
 inline Duration duration_of(std::optional<double> seconds) {
   return seconds ? std::chrono::duration_cast<Duration>(std::chrono::duration<double>(*seconds))
                  : forever;
+}
+
+/// Ends a spin with `OutputClosed` also while there is nothing to print.
+inline Timer watch_output(inspect::Inspector& inspector) {
+  return inspector.node().timer(std::chrono::milliseconds(250), [] {
+    if (is_output_closed()) throw OutputClosed();
+  });
 }
 
 /// While it exists, Ctrl-C and SIGTERM stop an executor or inspector, so that a command ends in

@@ -153,7 +153,7 @@ void FollowedGoal::plan_to_ask_again(const Error& error) {
       (code == ErrorCode::ServerLost && SteadyClock::now() >= *give_up_)) {
     rozen::fail(ErrorCode::ServerLost,
                 "lost the server of {} during the goal {}. If only the link is down the goal goes "
-                "on: attach to it by its id",
+                "on: attach to it by its id, or stop it with `rozen action cancel`",
                 client_->name, to_hex(id));
   }
   task_->post_at(deadline_after(retry_pause));

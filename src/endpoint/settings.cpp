@@ -15,7 +15,7 @@ Value from_environment(const Options& options, const char* name, Parse parse, Va
   const std::string text = options.use_environment ? environment(name) : "";
   return text.empty() ? standard : parse(text);
 } catch (const Error& error) {
-  fail(error.code(), "{}: {}", name, error.what());
+  fail(error.code(), "{0}: {1}. Change or unset {0}", name, error.what());
 }
 
 }  // namespace

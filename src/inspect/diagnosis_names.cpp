@@ -114,6 +114,12 @@ Finding not_offered(const Exam& exam) {
   const std::string nothing = is_topic ? "nothing publishes it" : "nothing serves it";
   if (near.empty() && offered.empty())
     return {code, exam.asked, nothing + ", or anything like it", "Start the node that should"};
+  if (near.empty() && !exam.channels.empty()) {
+    return {code, exam.asked,
+            formatted("{}, though {} would use it", nothing,
+                      listed(nodes_of(exam.channels.front()->using_it))),
+            "Start the node that should"};
+  }
   return {code, exam.asked,
           formatted("{}; the nearest name is {}", nothing,
                     nearest(exam.asked, near.empty() ? offered : near)),

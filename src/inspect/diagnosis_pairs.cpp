@@ -134,6 +134,18 @@ Finding describe(Exam& exam, KeyDifference difference, const Mismatch& mismatch,
 }  // namespace
 
 void check_types(Exam& exam) {
+  const Link& link = exam.inspector.link();
+  const auto is_out_of_reach = [&](const Channel* channel) {
+    const auto excluded = [&](const Entity* end) { return link.excludes(*end); };
+    return std::ranges::all_of(channel->offering, excluded) &&
+           std::ranges::all_of(channel->using_it, excluded);
+  };
+  if (!exam.channels.empty() && std::ranges::all_of(exam.channels, is_out_of_reach)) {
+    const std::string subject = exam.asked.empty() ? "the network" : exam.asked;
+    exam.findings.push_back({"distro_mismatch", subject, link.explain_exclusion(subject),
+                             "Unset ROS_DISTRO, or give it the robot's distro", false});
+  }
+
   // A name that is offered with more types than this has findings enough.
   constexpr std::size_t most_keys = 16;
   Mismatches found;

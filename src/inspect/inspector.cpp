@@ -31,6 +31,18 @@ Link::Link(const Options& settings)
   }
 }
 
+bool Link::excludes(const Entity& endpoint) const {
+  return has_fixed_distro && (distro() == Distro::Humble) != (endpoint.hash == no_type_hash);
+}
+
+std::string Link::explain_exclusion(std::string_view name) const {
+  return formatted(
+      "{} says {}, but {} is {}, and the two use different keys. Without it, tools follow the "
+      "other end",
+      options.distro ? "--distro" : "ROS_DISTRO", to_string(distro()), name,
+      distro() == Distro::Humble ? "on a later distro" : "on Humble");
+}
+
 endpoint::ContextCore& Link::shared() const { return core<endpoint::ContextCore>(); }
 
 Node& Inspector::node() {

@@ -26,6 +26,9 @@ class Link : public Context {
   const Options options;
   /// Whether the user named a distro. If not, tools take on that of the other end.
   const bool has_fixed_distro;
+  /// Whether the user has chosen a distro that cannot talk to that endpoint.
+  bool excludes(const Entity& endpoint) const;
+  std::string explain_exclusion(std::string_view name) const;
 };
 
 /// One job's view of a network, for one thread. Several may share a link.

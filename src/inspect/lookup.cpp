@@ -159,11 +159,10 @@ EndpointType type_for(Inspector& inspector, NameKind kind, std::string_view name
     fail(ErrorCode::TypeMismatch, "{} has several types, {} and {}: name one", full, other->type,
          other[1].type);
 
-  // One that the user's distro cannot talk to is not followed, and so shows up as a mismatch.
-  const bool is_humble = inspector.link().distro() == Distro::Humble;
-  if (ends.empty() ||
-      (inspector.link().has_fixed_distro && is_humble != (ends.front().hash == no_type_hash)))
-    return inspector.own_type(ends.empty() ? wanted : ends.front().type);
+  if (ends.empty()) return inspector.own_type(wanted);
+  if (std::ranges::all_of(ends, [&](const Entity& end) { return inspector.link().excludes(end); }))
+    fail(ErrorCode::TypeMismatch, "{}", inspector.link().explain_exclusion(full));
+  std::erase_if(ends, [&](const Entity& end) { return inspector.link().excludes(end); });
   if (kind != NameKind::Action) return inspector.node().type_of(ends.front());
   return inspector.node().action_type(full, Node::type_timeout);
 }

@@ -4,7 +4,10 @@
 #include <map>
 
 #include "params/rules.hpp"
+#include "rozen/codec.hpp"
+#include "rozen/dynamic_message.hpp"
 #include "rozen/parameter_text.hpp"
+#include "rozen/rcl_interfaces/msg/parameter_value.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 
@@ -16,6 +19,14 @@ using Integers = std::vector<std::int64_t>;
 bool fits_double(std::int64_t number) {
   constexpr std::int64_t exact = std::int64_t{1} << 53;
   return number >= -exact && number <= exact;
+}
+
+using ValueMessage = rcl_interfaces::msg::ParameterValue;
+
+ValueMessage typed_list(std::string_view field, std::string_view text) {
+  DynamicMessage message(type_of<ValueMessage>());
+  message.set_text(field, text);
+  return decode<ValueMessage>(message.encode());
 }
 
 ParameterValue fitted(const ParameterValue& value, const ParameterDescriptor& descriptor) {
@@ -79,6 +90,12 @@ ParameterValue parameter_from_text(std::string_view text, const ParameterDescrip
   const bool is_marked = text.starts_with('\'') || text.starts_with('"') || text.starts_with("!!");
   if (descriptor.type == ParameterType::String && !descriptor.dynamic_typing && !is_marked)
     return text;
+  // In `[0, 0.5]` and `[x, y]`, ROS's rules see two types.
+  const bool is_typed_list = !descriptor.dynamic_typing && text.starts_with('[');
+  if (is_typed_list && descriptor.type == ParameterType::DoubleArray)
+    return typed_list("double_array_value", text).double_array_value;
+  if (is_typed_list && descriptor.type == ParameterType::StringArray)
+    return typed_list("string_array_value", text).string_array_value;
   return fitted(parse_parameter_value(text), descriptor);
 }
 

@@ -1,8 +1,10 @@
 """`rozen action`, with the demo robot and with servers that are not ours."""
 
+import fcntl
 import re
 import signal
 import subprocess
+import termios
 
 import pytest
 
@@ -65,14 +67,52 @@ def test_a_goal_that_is_rejected_or_empty_fails(robot):
     assert "distance" in action(robot, "send_goal", "/drive", "distnce: 1", status=1).err
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
 def test_a_signal_cancels_the_goal(keep, robot, number):
     command = (ROZEN, "--connect", robot, "action", "send_goal", "/drive", "distance: 999")
-    sender = keep(Process("env", "--default-signal=HUP", *command))
+    sender = keep(Process("env", "--default-signal=HUP,QUIT", *command))
     sender.expect("Goal accepted")
     sender.popen.send_signal(number)
     assert sender.wait(status=1).out[-1] == "Goal finished with status: CANCELED"
     assert sender.lines("driven: ")
+
+
+@pytest.mark.parametrize("flags", [(), ("--timeout", "3")])
+def test_a_goal_is_canceled_while_nobody_reads_the_output(keep, router, server, flags):
+    command = [ROZEN, "--connect", router.endpoint, *SEND, "--feedback", *flags]
+    sender = keep(subprocess.Popen(command, stdout=subprocess.PIPE, env=clean_environment()))
+    try:
+        goal = server.goal()
+
+        def is_stuck():
+            server.feedback(goal, sequence=list(range(20_000)))
+            unread = fcntl.ioctl(sender.stdout, termios.FIONREAD, bytes(4))
+            return int.from_bytes(unread, "little") > 50_000
+
+        wait_until(is_stuck)
+        if not flags:
+            sender.send_signal(signal.SIGINT)
+        wait_until(lambda: goal.status == CANCELING)
+    finally:
+        sender.kill()
+
+
+@pytest.mark.parametrize("by_id", [False, True])
+def test_anyones_goal_is_canceled(keep, robot, by_id):
+    sender = keep(
+        Process(ROZEN, "--connect", robot, "action", "send_goal", "/drive", "distance: 999")
+    )
+    id = sender.expect("Goal accepted")[0].split()[-1]
+    assert "does not know" in action(robot, "cancel", "/drive", "1" * 32, status=1).err
+    assert action(robot, "cancel", "/drive", *[id] * by_id).out == f"Canceling goal {id}\n"
+    assert sender.wait(status=1).out[-1].endswith("CANCELED")
+
+
+def test_a_wrong_ros_distro_is_named(robot):
+    humble = {"ROS_DISTRO": "humble"}
+    why = "ROS_DISTRO says humble, but /drive is on a later distro"
+    assert why in action(robot, "send_goal", "/drive", "{}", env=humble, status=1).err
+    assert why in run("--connect", robot, "doctor", "/drive", env=humble).out
 
 
 def test_a_timeout_cancels_the_goal(robot):

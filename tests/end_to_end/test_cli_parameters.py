@@ -89,12 +89,23 @@ def test_values_take_the_type_of_their_parameter(typed):
         ("arrays.ints", "[-1, 2]", "Integer values are: [-1, 2]"),
         ("arrays.ints", "[]", "Integer values are: []"),
         ("arrays.doubles", "[1, 2]", "Double values are: [1.0, 2.0]"),
+        ("arrays.doubles", "[0, 0.5]", "Double values are: [0.0, 0.5]"),
+        ("arrays.deep.strings", "[x, y, 1]", "String values are: ['x', 'y', '1']"),
         ("arrays.bytes", "[0, 255]", "Byte values are: [0, 255]"),
         ("arrays.bools", "[true]", "Boolean values are: [True]"),
         ("arrays.deep.strings", "[a, b c]", "String values are: ['a', 'b c']"),
     ]:
         typed("set", "/param_node", name, text)
         assert typed("get", "/param_node", name).out == f"{shown}\n"
+
+
+def test_several_are_set_each_or_all_at_once(param):
+    change = ("set", "/demo_robot", "speed", "0.25", "serial", "other")
+    param(*change, "--atomic", status=1)
+    assert values(param)["speed"] != 0.25
+    assert param(*change, status=1).out == "Set parameter speed successful\n"
+    assert values(param)["speed"] == 0.25
+    assert "has no value" in param(*change[:-1], status=2).err
 
 
 def test_a_refusal_fails_with_its_reason(param):

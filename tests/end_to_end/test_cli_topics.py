@@ -340,3 +340,20 @@ def test_compressed_depth_is_saved_in_metres(echo_of, tmp_path):
     echo = echo_of(COMPRESSED, {"format": "32FC1; compressedDepth", "data": list(data)})
     echo("--save-image", tmp_path / "a.npy")
     assert np.array_equal(np.load(tmp_path / "a.npy"), [[math.nan, 2]], equal_nan=True)
+
+
+def test_a_slip_in_a_topics_name_is_pointed_out(keep, robot):
+    meter = run("--connect", robot, "topic", "hz", "/pose", "/pse", "--once")
+    assert "/pse" in meter.err
+    command = ("topic", "pub", "/cmd_vle", "geometry_msgs/msg/Twist", "{}")
+    keep(Process(ROZEN, "--connect", robot, *command)).expect("nothing subscribes.* is /cmd_vel")
+
+
+def test_all_topics_are_measured(robot):
+    reports = json_lines(run("--connect", robot, "topic", "hz", "-a", "--count", 2, "--json").out)
+    assert {"/pose", "/scan"} <= {report["topic"] for report in reports}
+
+
+def test_a_closed_pipe_ends_an_echo_that_has_nothing_more_to_print(keep, robot):
+    pipeline = '"$0" --connect "$1" topic echo /robot_description | head -1'
+    assert len(keep(Process("sh", "-c", pipeline, ROZEN, robot)).wait().out) == 1
