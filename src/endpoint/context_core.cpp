@@ -48,7 +48,7 @@ ContextCore::ContextCore(const Options& options)
       registry(registry_options_of(options)),
       executor(options.threads),
       graph(std::make_shared<graph::Cache>(format)),
-      session(options) {
+      session(options, [cache = graph] { cache->wake(); }) {
   token_watch_ =
       session.watch_tokens(format.token_pattern(domain),
                            // Our own entities enter the graph directly. Zenoh's echo of them may

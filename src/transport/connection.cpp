@@ -88,8 +88,9 @@ Connection::WhenOpen::~WhenOpen() {
   connection_->waiting_.erase(*waiting_);
 }
 
-Connection::Connection(const Options& options)
-    : require_router_(options.require_router),
+Connection::Connection(const Options& options, std::function<void()> on_router_change)
+    : on_router_change_(std::move(on_router_change)),
+      require_router_(options.require_router),
       router_checks_(router_checks(options)),
       config_(Role::Session, options.use_environment),
       id_(config_.string("id").value_or(random_session_id())),
@@ -204,7 +205,8 @@ void Connection::watch_routers() {
     std::set<std::string, std::less<>> ids;
   };
   auto update = [routers = std::make_shared<Routers>(), closed = closed_,
-                 missed = router_is_missed_,
+                 is_peer = mode_ == Mode::Peer, missed = router_is_missed_,
+                 has_router = has_router_, on_change = on_router_change_,
                  where = join(endpoints_, ", ")](std::string_view id, LinkChange change) {
     const std::lock_guard lock(routers->mutex);
     if (change == LinkChange::RouterJoined) {
@@ -213,8 +215,10 @@ void Connection::watch_routers() {
     } else if (change == LinkChange::Left && routers->ids.erase(std::string(id)) != 0 &&
                routers->ids.empty() && !*closed) {
       *missed = true;
-      warn("lost the router at {}: only direct links work until it is back", where);
+      warn("lost the router at {}: {} until it is back", where,
+           is_peer ? "only direct links work" : "nothing passes");
     }
+    if (has_router->exchange(!routers->ids.empty()) == routers->ids.empty()) on_change();
   };
 
   watch_links(session_->loan(), update);

@@ -33,7 +33,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     std::optional<std::list<Action>::iterator> waiting_;
   };
 
-  explicit Connection(const Options& options);
+  /// `on_router_change` runs on any thread, after `has_router` has changed.
+  Connection(const Options& options, std::function<void()> on_router_change);
 
   /// Throws `NoRouter` if one is required and none answers.
   void start();
@@ -43,6 +44,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   const z_loaned_session_t* session() const { return is_open_ ? session_->loan() : nullptr; }
   const std::string& id() const { return id_; }
   bool connected() const;
+  /// The same by the link events so far.
+  bool has_router() const { return *has_router_ && !*closed_; }
   Mode mode() const { return mode_; }
   SharedMemoryPool* pool() { return pool_.get(); }
 
@@ -61,6 +64,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void watch_routers();
   std::string no_router_message() const;
 
+  const std::function<void()> on_router_change_;
   const bool require_router_;
   const std::int64_t router_checks_;
   Config config_;
@@ -75,6 +79,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::atomic<bool> is_open_{false};
   // Shared with the router watch, which must not keep the connection alive.
   std::shared_ptr<std::atomic<bool>> closed_ = std::make_shared<std::atomic<bool>>(false);
+  std::shared_ptr<std::atomic<bool>> has_router_ = std::make_shared<std::atomic<bool>>(false);
   std::shared_ptr<std::atomic<bool>> router_is_missed_ = std::make_shared<std::atomic<bool>>(false);
 };
 

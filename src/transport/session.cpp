@@ -36,7 +36,8 @@ std::unique_ptr<Declaration> defer(const std::shared_ptr<Connection>& connection
 
 }  // namespace
 
-Session::Session(const Options& options) : connection_(std::make_shared<Connection>(options)) {
+Session::Session(const Options& options, std::function<void()> on_router_change)
+    : connection_(std::make_shared<Connection>(options, std::move(on_router_change))) {
   connection_->start();
 }
 
@@ -44,7 +45,7 @@ Session::~Session() { close(); }
 
 void Session::close() { connection_->close(); }
 const std::string& Session::id() const { return connection_->id(); }
-bool Session::connected() const { return connection_->connected(); }
+bool Session::connected() const { return connection_->has_router(); }
 Mode Session::mode() const { return connection_->mode(); }
 
 std::unique_ptr<Sender> Session::declare_sender(std::string_view key,
@@ -108,7 +109,7 @@ bool Session::await_tokens(std::string_view pattern, Duration timeout) {
   check(z_liveliness_get(session, Key(pattern).loan(), closure.move(), &options), "query", pattern);
   // It also ends when the router goes.
   return ended->get_future().wait_until(deadline_after(timeout)) == std::future_status::ready &&
-         connected();
+         connection_->connected();
 }
 
 std::optional<Buffer> Session::allocate_shared(std::size_t size) {

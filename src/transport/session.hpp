@@ -67,7 +67,8 @@ class Sender : public Declaration {
 /// when it opens, in their order. Thread-safe.
 class Session {
  public:
-  explicit Session(const Options& options);
+  /// `on_router_change` runs on any thread, after `connected` has changed.
+  Session(const Options& options, std::function<void()> on_router_change);
   Session(const Session&) = delete;
   ~Session();
 
