@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <memory>
 #include <set>
+#include <sstream>
 
 #include "codegen/generate.hpp"
 #include "commands.hpp"
@@ -55,7 +58,26 @@ Selection select_all(const Registry& registry, bool folders_named) {
   return all;
 }
 
-Exit generate(const Arguments& arguments, const Common& common) {
+std::string go_import_path(const std::string& out) {
+  namespace fs = std::filesystem;
+  const fs::path folder = (fs::absolute(out) / "").lexically_normal().parent_path();
+  for (fs::path root = folder; root != root.root_path(); root = root.parent_path()) {
+    std::ifstream manifest(root / "go.mod");
+    for (std::string line; std::getline(manifest, line);) {
+      std::istringstream words(line);
+      if (std::string keyword, module;
+          words >> keyword >> std::quoted(module) && keyword == "module")
+        return root == folder ? module : module + '/' + folder.lexically_relative(root).string();
+    }
+  }
+  warn("{} is in no Go module, so its packages import each other under '{}'; see --namespace", out,
+       folder.filename().string());
+  return folder.filename();
+}
+
+Exit generate(Arguments arguments, const Common& common) {
+  if (arguments.options.language == "go" && arguments.options.name_space.empty())
+    arguments.options.name_space = go_import_path(arguments.out);
   const Registry registry(endpoint::registry_options_of(common.options));
   const Selection selection = arguments.subjects.empty()
                                   ? select_all(registry, !common.options.interfaces.empty())
@@ -86,10 +108,12 @@ void declare_gen(Command& root) {
       .argument(
           "package", &arguments->subjects,
           "Packages or single types [all in the folders of definitions, or else the standard ones]")
-      .choice("--lang", &arguments->options.language, {"cpp", "python"}, "The language [cpp]")
+      .choice("--lang", &arguments->options.language,
+              {codegen::languages.begin(), codegen::languages.end()}, "The language [cpp]")
       .required("--out", &arguments->out, "The folder to write into")
       .argument("--namespace", &arguments->options.name_space,
-                "Lets two layouts of a package share a program [rozen]")
+                "In C++, lets two layouts of a package share a program [rozen]. In Go, the import "
+                "path of --out [by its go.mod]")
       .example("rozen gen --lang cpp --out generated --interfaces ~/robot_ws my_msgs")
       .runs([arguments](const Common& common) { return generate(*arguments, common); });
 }

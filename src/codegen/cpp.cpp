@@ -19,8 +19,6 @@ namespace {
 
 using nlohmann::json;
 
-bool is_number(Kind kind) { return width_of(kind) != 0 && kind != Kind::Bool; }
-
 bool is_shareable(const Field& field) {
   return field.arity == Arity::Sequence && is_number(field.kind);
 }
@@ -150,21 +148,6 @@ class Headers {
     return formatted("{}<{}>", shared ? "::rozen::SharedArray" : "::std::vector", element);
   }
 
-  std::size_t plain_width(const Type& type) {
-    if (const auto known = plain_widths_.find(&type); known != plain_widths_.end()) {
-      return known->second;
-    }
-    std::set<std::size_t> widths;
-    for (const Field& field : type.fields) {
-      const bool fixed = field.arity == Arity::Single || field.arity == Arity::Array;
-      const std::size_t width = field.nested            ? plain_width(*field.nested)
-                                : is_number(field.kind) ? width_of(field.kind)
-                                                        : 0;
-      widths.insert(fixed ? width : 0);
-    }
-    return plain_widths_[&type] = widths.size() == 1 ? *widths.begin() : 0;
-  }
-
   json describe_struct(const Type& type, bool view) {
     cpp::Scope scope(type, {struct_name(type), view_name(type)});
     json data;
@@ -196,7 +179,7 @@ class Headers {
     data["definition"] = view ? std::vector{formatted("Message<{}>::definition", full_name(type))}
                               : definition_literals(type);
     data["min_size"] = type.min_size;
-    data["plain_width"] = plain_width(type);
+    data["plain_width"] = plain_widths_.of(type);
     return data;
   }
 
@@ -211,7 +194,7 @@ class Headers {
 
   std::string root_;
   std::string folder_;
-  std::map<const Type*, std::size_t> plain_widths_;
+  PlainWidths plain_widths_;
 };
 
 void warn_if_it_hides_a_standard_type(const Type& type) {

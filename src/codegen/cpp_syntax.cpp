@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "codegen/structs.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "support/unicode.hpp"
@@ -30,10 +31,6 @@ constexpr std::string_view common_macros =
     " UINT16_MAX INT32_MIN INT32_MAX UINT32_MAX INT64_MIN INT64_MAX UINT64_MAX SIZE_MAX FLT_MAX"
     " DBL_MAX M_PI EINVAL EBUSY EIO ETIMEDOUT SIGINT SIGKILL SIGTERM ECHO LOG_DEBUG LOG_INFO"
     " LOG_WARNING DEBUG NDEBUG ERROR NO_ERROR DELETE IGNORE STRICT TRUE FALSE IN OUT OPTIONAL ";
-
-bool lists(std::string_view words, std::string_view name) {
-  return words.find(formatted(" {} ", name)) != std::string_view::npos;
-}
 
 /// `character` inside a string literal. Octal escapes end by themselves, as hex ones do not.
 std::string escaped_character(char32_t character, char32_t previous) {
@@ -66,17 +63,11 @@ std::string float_literal(Kind kind, double value) {
   return literal_text(parse_literal(kind, formatted("{}", static_cast<float>(value)))) + "F";
 }
 
-/// Other control characters would end the line, and these would reorder it on the screen.
-bool is_safe_in_comment(char32_t character) {
-  return character >= ' ' && (character < 0x202A || character > 0x202E) &&
-         (character < 0x2066 || character > 0x2069);
-}
-
 }  // namespace
 
-bool is_reserved(std::string_view name) { return lists(reserved_words, name); }
+bool is_reserved(std::string_view name) { return is_among(reserved_words, name); }
 
-bool is_common_macro(std::string_view name) { return lists(common_macros, name); }
+bool is_common_macro(std::string_view name) { return is_among(common_macros, name); }
 
 std::string escaped(std::string_view name) {
   return std::string(name) + (is_reserved(name) || is_common_macro(name) ? "_" : "");
@@ -137,17 +128,11 @@ std::string literal(Kind kind, const Literal& value) {
 }
 
 std::vector<std::string> comment_lines(std::string_view comment) {
-  std::vector<std::string> lines;
-  if (trim(comment).empty()) return lines;
-  for (const std::string_view text : split(trim(comment), '\n')) {
-    std::string line = "/// ";
-    for (const char32_t character : code_points_of(text)) {
-      append_utf8(line, is_safe_in_comment(character) ? character : U' ');
-    }
-    line = trim(line);
+  std::vector<std::string> lines = codegen::comment_lines(comment);
+  for (std::string& line : lines) {
+    line.insert(0, "///");
     // Either would pull the next line into the comment.
     if (line.ends_with('\\') || line.ends_with("?\?/")) line += " .";
-    lines.push_back(std::move(line));
   }
   return lines;
 }

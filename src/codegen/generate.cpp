@@ -1,5 +1,6 @@
 #include "codegen/generate.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -7,7 +8,9 @@
 #include <sstream>
 
 #include "codegen/cpp.hpp"
+#include "codegen/go.hpp"
 #include "codegen/python.hpp"
+#include "codegen/rust.hpp"
 #include "support/report.hpp"
 #include "types/names.hpp"
 
@@ -25,7 +28,7 @@ void add_with_nested(const Registry& registry, TypePtr type, Interfaces& needed)
   for (const TypePtr& nested : nested_types(*type)) add_with_nested(registry, nested, needed);
 }
 
-/// A Python module holds a whole package's types, and would hide the one that rozen comes with.
+/// Except in C++, a module holds a whole package. Those that rozen comes with are not repeated.
 void take_whole_packages(const Registry& registry, std::span<const std::string> asked,
                          Interfaces& needed) {
   std::set<std::string_view> packages;
@@ -55,21 +58,26 @@ void take_whole_packages(const Registry& registry, std::span<const std::string> 
 
 std::vector<File> generate(const Registry& registry, std::span<const std::string> interfaces,
                            const Options& options) {
-  const bool is_python = options.language == "python";
-  if (!is_python && options.language != "cpp") {
-    fail(ErrorCode::InvalidArgument, "cannot generate '{}': the language must be cpp or python",
-         options.language);
-  }
-  if (is_python && options.name_space != default_namespace)
-    fail(ErrorCode::InvalidArgument, "Python's types have no namespace but rozen.msgs");
+  const std::string& language = options.language;
+  if (!std::ranges::contains(languages, language))
+    fail(ErrorCode::InvalidArgument,
+         "cannot generate '{}': the language must be cpp, python, go or rust", language);
+  if ((language == "python" || language == "rust") && !options.name_space.empty())
+    fail(ErrorCode::InvalidArgument, "--namespace is for cpp and go");
   Interfaces needed;
   for (const std::string& name : interfaces) add_with_nested(registry, registry.get(name), needed);
-  if (is_python) take_whole_packages(registry, interfaces, needed);
+  if (language != "cpp") take_whole_packages(registry, interfaces, needed);
 
   std::vector<Unit> units;
   units.reserve(needed.size());
   for (const auto& [name, type] : needed) units.push_back(unit_of(type));
-  return is_python ? generate_python(units) : generate_cpp(units, options.name_space);
+  const auto name_space = [&](std::string_view standard) {
+    return options.name_space.empty() ? standard : options.name_space;
+  };
+  if (language == "python") return generate_python(units);
+  if (language == "go") return generate_go(units, name_space(standard_go_path));
+  if (language == "rust") return generate_rust(units);
+  return generate_cpp(units, name_space(default_namespace));
 }
 
 bool write_file(const std::string& folder, const File& file) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,11 +11,14 @@
 namespace rozen::codegen {
 
 inline constexpr std::string_view default_namespace = "rozen";
+inline constexpr std::string_view standard_go_path = "rozen/msgs";
+inline constexpr std::array<std::string_view, 4> languages{"cpp", "python", "go", "rust"};
 
 struct Options {
   std::string language = "cpp";
-  /// Holds the packages, and names their folder: `a::b` gives `a/b/pkg/msg/t.hpp`.
-  std::string name_space{default_namespace};
+  /// In C++ it holds the packages, and names their folder: `a::b` gives `a/b/pkg/msg/t.hpp`. In Go
+  /// it is the folder's import path. Empty is that of the library's own types.
+  std::string name_space{};
 };
 
 struct File {

@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "codegen/structs.hpp"
 #include "codegen/template.hpp"
 #include "support/report.hpp"
 #include "types/kinds.hpp"
@@ -22,7 +23,7 @@ bool is_keyword(std::string_view name) {
       " False None True and as assert async await break class continue def del elif else except"
       " finally for from global if import in is lambda nonlocal not or pass raise return try while"
       " with yield ";
-  return keywords.contains(formatted(" {} ", name));
+  return is_among(keywords, name);
 }
 
 /// Empty if only `getattr` reaches it.
@@ -40,11 +41,6 @@ std::string scalar_type(Kind kind) {
   if (kind == Kind::Bool) return "_b.bool";
   if (kind == Kind::Float32 || kind == Kind::Float64) return "_b.float";
   return width_of(kind) == 0 ? "_b.str" : "_b.int";
-}
-
-std::string dtype(Kind kind) {
-  if (kind == Kind::Byte || kind == Kind::Char) return "uint8";
-  return kind == Kind::WChar ? "uint16" : type_text({.kind = kind});
 }
 
 class Module {
@@ -92,7 +88,7 @@ class Module {
       const bool is_array =
           field.arity != Arity::Single && !field.nested && width_of(field.kind) != 0;
       if (is_array) {
-        held = formatted("_npt.NDArray[_np.{}]", dtype(field.kind));
+        held = formatted("_npt.NDArray[_np.{}]", number_name(field.kind));
         taken = "_npt.ArrayLike";
       } else if (field.arity != Arity::Single) {
         held = formatted("_b.list[{}]", held);

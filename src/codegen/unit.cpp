@@ -4,6 +4,8 @@
 #include <cctype>
 #include <set>
 
+#include "support/strings.hpp"
+#include "support/unicode.hpp"
 #include "types/names.hpp"
 #include "types/standard.hpp"
 
@@ -25,6 +27,12 @@ void add_in_order(const TypePtr& type, std::vector<TypePtr>& types,
   types.push_back(type);
 }
 
+/// Other control characters would end the line, and these would reorder it on the screen.
+bool is_safe_in_comment(char32_t character) {
+  return character >= ' ' && (character < 0x202A || character > 0x202E) &&
+         (character < 0x2066 || character > 0x2069) && character != 0xFEFF;
+}
+
 }  // namespace
 
 Unit unit_of(const TypePtr& interface) {
@@ -44,6 +52,36 @@ std::vector<std::pair<std::string, TypePtr>> parts_nested_in(const Type& type) {
     }
   }
   return parts;
+}
+
+std::string number_name(Kind kind) {
+  if (kind == Kind::Byte || kind == Kind::Char) return "uint8";
+  return kind == Kind::WChar ? "uint16" : type_text({.kind = kind});
+}
+
+std::size_t PlainWidths::of(const Type& type) {
+  if (const auto known = known_.find(&type); known != known_.end()) return known->second;
+  std::set<std::size_t> widths;
+  for (const Field& field : type.fields)
+    widths.insert(field.arity == Arity::Single || field.arity == Arity::Array ? of_element(field)
+                                                                              : 0);
+  return known_[&type] = widths.size() == 1 ? *widths.begin() : 0;
+}
+
+std::size_t PlainWidths::of_element(const Field& field) {
+  return field.nested ? of(*field.nested) : is_number(field.kind) ? width_of(field.kind) : 0;
+}
+
+std::vector<std::string> comment_lines(std::string_view comment) {
+  std::vector<std::string> lines;
+  if (trim(comment).empty()) return lines;
+  for (const std::string_view text : split(trim(comment), '\n')) {
+    std::string safe;
+    for (const char32_t character : code_points_of(text))
+      append_utf8(safe, is_safe_in_comment(character) ? character : U' ');
+    lines.push_back(trim(safe).empty() ? "" : ' ' + std::string(trim(safe)));
+  }
+  return lines;
 }
 
 std::string snake_case(std::string_view name) {
