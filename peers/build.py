@@ -84,6 +84,47 @@ def rust_program(name: str, interfaces: Path | None = None) -> Path:
     return target / "release" / name
 
 
+def cargo_command(verb: str, crate: Path) -> list[object]:
+    """For a crate on rozen. They all share a folder, so the library is compiled once."""
+    manifest, target = crate / "Cargo.toml", BUILD / "cargo-rozen"
+    # The Rust that `./run` brings where there is none may be behind.
+    return [
+        "cargo",
+        verb,
+        "--quiet",
+        "--ignore-rust-version",
+        "--manifest-path",
+        manifest,
+        "--target-dir",
+        target,
+    ]
+
+
+@cache
+def rozen_rust_program() -> Path:
+    run_quietly(*cargo_command("build", ROOT / "peers" / "rozen-rust"), "--release")
+    return BUILD / "cargo-rozen" / "release" / "rozen-node"
+
+
+@cache
+def go_program() -> Path:
+    program = BUILD / "peers" / "go_node"
+    run_quietly("go", "build", "-C", ROOT / "peers" / "go", "-o", program, "./node")
+    return program
+
+
+@cache
+def hiroz_go_program() -> Path:
+    """HIROZ_GO names that module's folder, with its library built and its types generated."""
+    program, workspace = BUILD / "peers" / "hiroz_go_node", BUILD / "peers" / "go.work"
+    modules = [ROOT / "peers" / "hiroz-go", ROOT / "peers" / "go", os.environ["HIROZ_GO"]]
+    workspace.parent.mkdir(exist_ok=True)
+    workspace.write_text("go 1.27\n" + "".join(f'use "{module}"\n' for module in modules))
+    environment = {**os.environ, "GOWORK": str(workspace)}
+    run_quietly("go", "build", "-C", modules[0], "-o", program, environment=environment)
+    return program
+
+
 def command_line(program: Path, **arguments: object) -> list[str]:
     """All our programs take their arguments as `name=value`."""
     return [str(program), *(f"{name}={value}" for name, value in arguments.items())]

@@ -10,13 +10,17 @@ from peers.build import (
     BUILD,
     ROOT,
     command_line,
+    go_program,
     has_cargo,
+    hiroz_go_program,
     rclcpp_program,
     ros_prefix,
+    rozen_rust_program,
     rust_program,
 )
 
 SHARED_MEMORY_VARIANTS = ("shm", "loan")
+OURS = ("rozen", "c", "python", "go", "rust")
 PYTHON_STACKS = ("python", "hiroz-py", "zenoh-ros2-sdk")
 DROP_SETTINGS = "transport/link/tx/queue/congestion_control/drop"
 
@@ -41,10 +45,7 @@ def own_environment() -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Stack:
-    """A program that plays the roles of peers/common: rozen, baseline, hiroz or rclcpp.
-
-    Or one of `PYTHON_STACKS`, where "python" is rozen's package.
-    """
+    """A program that plays the roles of peers/common: baseline, a peer, or one of `OURS`."""
 
     name: str
     variant: str | None = None
@@ -61,6 +62,7 @@ class Stack:
         optional = {
             "hiroz": has_cargo(),
             "hiroz-py": "HIROZ_PYTHON" in os.environ,
+            "hiroz-go": "HIROZ_GO" in os.environ,
             "rclcpp": ros_prefix() is not None,
         }
         return optional.get(self.name, True)
@@ -68,6 +70,11 @@ class Stack:
     def program(self) -> Path:
         if self.name in PYTHON_STACKS:
             return Path(os.environ["HIROZ_PYTHON"] if self.name == "hiroz-py" else sys.executable)
+        builders = {"go": go_program, "hiroz-go": hiroz_go_program, "rust": rozen_rust_program}
+        if self.name in builders:
+            return builders[self.name]()
+        if self.name == "c":
+            return BUILD / "tests" / "c_node"
         if self.name == "hiroz":
             return rust_program("node")
         if self.name == "rclcpp":
@@ -88,10 +95,10 @@ class Stack:
         environment = own_environment()
         if self.name in PYTHON_STACKS:
             environment["PYTHONPATH"] = os.pathsep.join(map(str, (ROOT, BUILD / "python")))
-            environment["ZENOH_CONNECT"] = router
-        if self.name in ("rozen", "baseline", "python"):
+        environment["ZENOH_CONNECT"] = router
+        if self.name in (*OURS, "baseline"):
             environment.pop("LD_LIBRARY_PATH", None)  # A sourced ROS 2 has its own zenoh-c there.
-            return environment | {"ZENOH_CONNECT": router}
+            return environment
         settings = {
             "connect/endpoints": [router],
             "listen/endpoints": ["tcp/127.0.0.1:0"],

@@ -32,6 +32,12 @@ target_compile_options(codegen_test PRIVATE -Werror -Wconversion)
 rozen_generate(robot_types FOLDERS node/interfaces DISTRO jazzy)
 rozen_test(node robot_types)
 
+rozen_test(c)
+add_executable(c_node ${PROJECT_SOURCE_DIR}/peers/c/node.c)
+target_link_libraries(c_node PRIVATE rozen)
+set_target_properties(c_node PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(tests c_node)
+
 add_subdirectory(end_to_end/programs)
 add_subdirectory(interop)
 

@@ -35,7 +35,12 @@ def test_programs_built_against_it_talk(keep, router, prefix, tmp_path):
         PKG_CONFIG_PATH=str(next(prefix.glob("lib*/pkgconfig"))),
     )
     output_of(
-        "c++", ROOT / "examples" / "listener.cpp", "-o", examples / "listener", *shlex.split(flags)
+        "c++",
+        "-std=c++23",
+        ROOT / "examples" / "listener.cpp",
+        "-o",
+        examples / "listener",
+        *shlex.split(flags),
     )
 
     for program in (prefix / "bin" / "rozen", examples / "talker", examples / "listener"):

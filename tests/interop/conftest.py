@@ -2,11 +2,11 @@
 
 import contextlib
 import socket
-from dataclasses import replace
 
 import pytest
 
-from harness import Process, Router, free_port, run, wait_until
+from harness import Process, Router, free_port
+from network import Network
 from peers.build import ros_distro, ros_prefix
 from peers.nodes import Stack, own_environment, zenoh_override
 
@@ -41,57 +41,6 @@ class RosRouter(Process):
     def accepts_connections(self):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-
-class Network:
-    """Starts programs on one router. They end with the test."""
-
-    def __init__(self, router, processes):
-        self.endpoint = router.endpoint
-        self._processes = processes
-        self._keep(router)
-
-    def _keep(self, process):
-        self._processes.callback(print, process)  # pytest shows it if the test fails.
-        return self._processes.enter_context(process)
-
-    def start(self, *command, stack=None):
-        return self._keep(
-            Process(*command, env=(stack or Stack("rozen")).environment(self.endpoint))
-        )
-
-    def node(self, stack, role, kind, delivery="default", topic="sample", **arguments):
-        command = stack.command(role=role, kind=kind, delivery=delivery, topic=topic, **arguments)
-        node = self.start(*command, stack=stack)
-        node.expect("^ready$")
-        return node
-
-    def talker(self, stack, kind, count, subscribers=1, **options):
-        return self.node(stack, "talk", kind, count=count, subscribers=subscribers, **options)
-
-    def listener(self, stack, kind, last, first=1, **options):
-        """It prints `heard` after exactly those samples, and fails at any other message."""
-        return self.node(stack, "listen", kind, first=first, last=last, **options)
-
-    def play(self, stack, role, **arguments):
-        """Starts a role of peers/common/whole_node_roles.hpp."""
-        stack = replace(stack, whole_node=True)
-        return self.start(*stack.command(role=role, **arguments), stack=stack)
-
-    def server(self, stack, role, **arguments):
-        server = self.play(stack, role, **arguments)
-        server.expect("^ready$")
-        return server
-
-    def transcript(self, stack, role, **arguments):
-        """The lines of a role that ends by itself."""
-        return self.play(stack, role, **arguments).wait().out
-
-    def wait_for_node(self, name):
-        wait_until(lambda: f'"{name}"' in self.tool("node", "list").out, f"the node {name}")
-
-    def tool(self, *arguments):
-        return run(*arguments, "--json", "--connect", self.endpoint)
 
 
 @pytest.fixture(params=ROUTERS)

@@ -1,4 +1,4 @@
-"""A rozen node in Python and an rclcpp node, each way."""
+"""A rozen node in Python, Go or Rust and an rclcpp node, each way."""
 
 from dataclasses import replace
 
@@ -7,10 +7,15 @@ import pytest
 from peers.nodes import Stack, memory_pools
 
 
-@pytest.fixture(params=["python-offers", "rclcpp-offers"])
-def ends(request):
-    stacks = Stack("python"), Stack("rclcpp")
-    return stacks if request.param == "python-offers" else stacks[::-1]
+@pytest.fixture(params=["python", "go", "rust"])
+def ours(request):
+    return Stack(request.param)
+
+
+@pytest.fixture(params=["rozen-offers", "rclcpp-offers"])
+def ends(request, ours):
+    stacks = ours, Stack("rclcpp")
+    return stacks if request.param == "rozen-offers" else stacks[::-1]
 
 
 @pytest.mark.parametrize(

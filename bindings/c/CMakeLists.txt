@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(rozen_c OBJECT ${sources})
+set_target_properties(rozen_c PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(rozen_c PRIVATE -fno-semantic-interposition)
+target_include_directories(rozen_c PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rozen_c PRIVATE fmt::fmt-header-only)
+target_link_libraries(rozen PRIVATE rozen_c)

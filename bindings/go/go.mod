@@ -1,0 +1,3 @@
+module rozen
+
+go 1.27

@@ -1,0 +1,236 @@
+//! CDR, and what the code from `rozen gen --lang rust` stands on.
+
+mod reader;
+mod writer;
+
+pub use reader::Reader;
+pub use writer::Writer;
+
+use crate::{Message, Result, sys};
+
+const HEADER_SIZE: usize = 4;
+
+/// Replaces the buffer's contents with the message's payload. It fails if a bound is broken.
+pub fn encode<T: Message>(message: &T, buffer: &mut Vec<u8>) -> Result<()> {
+    let mut writer = Writer::new(std::mem::take(buffer), false);
+    message.write(&mut writer);
+    writer.finish(buffer, |_| Ok(()))
+}
+
+pub fn to_vec<T: Message>(message: &T) -> Result<Vec<u8>> {
+    let mut buffer = Vec::new();
+    encode(message, &mut buffer).map(|()| buffer)
+}
+
+/// Overwrites the message, and reuses the memory that it holds. Invalid UTF-8 becomes U+FFFD.
+pub fn decode<T: Message>(payload: &[u8], message: &mut T) -> Result<()> {
+    Reader::decode(&[sys::Bytes::of(payload)], message)
+}
+
+/// The same for a payload in pieces.
+pub fn decode_pieces<T: Message>(pieces: &[&[u8]], message: &mut T) -> Result<()> {
+    Reader::decode(
+        &pieces
+            .iter()
+            .map(|piece| sys::Bytes::of(piece))
+            .collect::<Vec<_>>(),
+        message,
+    )
+}
+
+pub(crate) fn read<T: Message>(payload: &sys::Payload) -> Result<T> {
+    let mut message = T::default();
+    Reader::decode(payload.get(), &mut message).map(|()| message)
+}
+
+/// What a message can hold. An error sticks to the reader or writer.
+pub trait Field: Sized {
+    /// The fewest bytes that it takes on the wire.
+    const MIN_SIZE: usize;
+
+    fn write<'a>(&'a self, writer: &mut Writer<'a>);
+    fn read(&mut self, reader: &mut Reader<'_>);
+
+    #[inline]
+    fn write_all<'a>(elements: &'a [Self], writer: &mut Writer<'a>) {
+        elements.iter().for_each(|element| element.write(writer));
+    }
+
+    #[inline]
+    fn read_all(elements: &mut [Self], reader: &mut Reader<'_>) {
+        elements.iter_mut().for_each(|element| element.read(reader));
+    }
+
+    #[inline]
+    fn read_vec(elements: &mut Vec<Self>, count: usize, reader: &mut Reader<'_>)
+    where
+        Self: Default,
+    {
+        elements.resize_with(count, Self::default);
+        Self::read_all(elements, reader);
+    }
+}
+
+/// What lies in memory as on the wire, and so is copied whole.
+///
+/// # Safety
+/// It must be nothing but numbers of `WIDTH` bytes each, with no padding.
+pub unsafe trait Plain: Copy {
+    const WIDTH: usize;
+}
+
+macro_rules! plain {
+    ($($number:ty)*) => {$(
+        // SAFETY: it is one such number.
+        unsafe impl Plain for $number {
+            const WIDTH: usize = size_of::<Self>();
+        }
+    )*};
+}
+
+plain!(i8 u8 i16 u16 i32 u32 i64 u64 f32 f64);
+
+impl<T: Plain> Field for T {
+    const MIN_SIZE: usize = size_of::<T>();
+
+    #[inline(always)]
+    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+        writer.plain(self);
+    }
+
+    #[inline(always)]
+    fn read(&mut self, reader: &mut Reader<'_>) {
+        Self::read_all(std::slice::from_mut(self), reader);
+    }
+
+    #[inline(always)]
+    fn write_all<'a>(elements: &'a [Self], writer: &mut Writer<'a>) {
+        writer.plain_list(elements);
+    }
+
+    #[inline(always)]
+    fn read_all(elements: &mut [Self], reader: &mut Reader<'_>) {
+        // SAFETY: it has that much room, and any bytes make a `Plain`.
+        unsafe {
+            reader.fill(
+                elements.as_mut_ptr().cast(),
+                size_of_val(elements),
+                T::WIDTH,
+            )
+        }
+    }
+
+    #[inline]
+    fn read_vec(elements: &mut Vec<Self>, count: usize, reader: &mut Reader<'_>)
+    where
+        Self: Default,
+    {
+        elements.clear();
+        elements.reserve_exact(count);
+        // SAFETY: the same, and `fill` sets every byte.
+        unsafe {
+            reader.fill(
+                elements.as_mut_ptr().cast(),
+                count * size_of::<T>(),
+                T::WIDTH,
+            );
+            elements.set_len(count);
+        }
+    }
+}
+
+impl Field for bool {
+    const MIN_SIZE: usize = 1;
+
+    #[inline]
+    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+        writer.plain(&u8::from(*self));
+    }
+
+    #[inline]
+    fn read(&mut self, reader: &mut Reader<'_>) {
+        *self = reader.number::<u8>() != 0;
+    }
+}
+
+impl Field for String {
+    const MIN_SIZE: usize = 4;
+
+    #[inline]
+    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+        writer.string(self);
+    }
+
+    #[inline]
+    fn read(&mut self, reader: &mut Reader<'_>) {
+        reader.string(self);
+    }
+}
+
+/// A `wstring`: UTF-16 code units.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct WString(pub Vec<u16>);
+
+impl std::ops::Deref for WString {
+    type Target = [u16];
+
+    fn deref(&self) -> &[u16] {
+        &self.0
+    }
+}
+
+impl From<&str> for WString {
+    fn from(text: &str) -> Self {
+        Self(text.encode_utf16().collect())
+    }
+}
+
+impl std::fmt::Display for WString {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&String::from_utf16_lossy(self))
+    }
+}
+
+impl Field for WString {
+    const MIN_SIZE: usize = 4;
+
+    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+        writer.count(self.len());
+        self.iter().for_each(|&unit| writer.plain(&u32::from(unit)));
+    }
+
+    fn read(&mut self, reader: &mut Reader<'_>) {
+        self.0 = (0..reader.count(4, 0))
+            .map(|_| reader.wide_unit())
+            .collect();
+    }
+}
+
+impl<T: Field, const N: usize> Field for [T; N] {
+    const MIN_SIZE: usize = N * T::MIN_SIZE;
+
+    #[inline]
+    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+        T::write_all(self, writer);
+    }
+
+    #[inline]
+    fn read(&mut self, reader: &mut Reader<'_>) {
+        T::read_all(self, reader);
+    }
+}
+
+impl<T: Field + Default> Field for Vec<T> {
+    const MIN_SIZE: usize = 4;
+
+    #[inline]
+    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+        writer.count(self.len());
+        T::write_all(self, writer);
+    }
+
+    #[inline]
+    fn read(&mut self, reader: &mut Reader<'_>) {
+        reader.sequence(self, 0);
+    }
+}

@@ -1,0 +1,3 @@
+module hirozpeer
+
+go 1.27
