@@ -2,12 +2,23 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+@cache
+def library_flags() -> list[str]:
+    """The compiler's own C++ library. Clang would take the system's, which may be older."""
+    command = [os.environ.get("CXX", "c++"), "-E", "-v", "-xc++", os.devnull]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    folders = re.findall(r"^ (\S+/c\+\+\S*)$", report, re.MULTILINE)
+    return [f"--extra-arg=-stdlib++-isystem{folder}" for folder in folders]
 
 
 def passes(build: Path, source: Path, compiled: Path) -> bool:
@@ -16,7 +27,17 @@ def passes(build: Path, source: Path, compiled: Path) -> bool:
     if stamp.exists() and stamp.stat().st_mtime > changed:
         return True
     result = subprocess.run(
-        ["clang-tidy", "--quiet", "-p", build, source], capture_output=True, text=True, check=False
+        [
+            "clang-tidy",
+            "--quiet",
+            "-p",
+            build,
+            *(library_flags() if source.suffix == ".cpp" else []),
+            source,
+        ],
+        capture_output=True,
+        text=True,
+        check=False,
     )
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

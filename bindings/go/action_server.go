@@ -9,14 +9,10 @@ import "C"
 import (
 	"context"
 	"sync"
-	"time"
 	"unsafe"
 
 	"rozen/cdr"
 )
-
-// How long closing waits for the goals that it has aborted.
-const longestCleanUp = 2 * time.Second
 
 // Task is a goal that a server has accepted.
 type Task[Goal, Feedback any] struct {
@@ -103,14 +99,14 @@ func (n *Node) ServeAction[Goal, Result, Feedback any, G cdr.Pointer[Goal], R cd
 	if err != nil {
 		return nil, err
 	}
-	var once sync.Once
-	return adopt(n.Handle, opened, func() {
+	return adopt(n.Handle, opened, func() <-chan struct{} {
 		C.rozen_close(unsafe.Pointer(opened))
-		once.Do(func() {
-			ctx, stop := context.WithTimeout(context.Background(), longestCleanUp)
-			defer stop()
-			_, _ = aside(ctx, func() (any, error) { running.Wait(); return nil, nil })
-		})
+		cleanedUp := make(chan struct{})
+		go func() {
+			defer close(cleanedUp)
+			running.Wait()
+		}()
+		return cleanedUp
 	}), nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -54,6 +56,9 @@ func TestEveryCallEnds(t *testing.T) {
 	n.fails(failure(client.Call(soon, &request{A: -1, B: 1})), rozen.ErrTimeout)
 	server.Close()
 	n.equal(fmt.Sprint(next()), "false true")
+	client.Close()
+	n.equal(fmt.Sprint(next()), "false false")
+	n.ok(n.ctx.Err())
 }
 
 func TestAHandlerMayCallAnotherOfItsNode(t *testing.T) {
@@ -153,4 +158,29 @@ func TestALostServerEndsItsGoal(t *testing.T) {
 	n.stopRouter()
 	_, _, err := running.Result(n.ctx)
 	n.fails(err, rozen.ErrServerLost)
+}
+
+func TestClosingStopsAllGoalsBeforeItWaitsForAny(t *testing.T) {
+	n := newNetwork(t)
+	node := n.node("n")
+	var started, stopped sync.WaitGroup
+	var cleanedUp atomic.Int32
+	for _, name := range []string{"arm", "base"} {
+		started.Add(1)
+		stopped.Add(1)
+		must(node.ServeAction(name, examples.Fibonacci, func(ctx context.Context, _ *task) (*result, error) {
+			started.Done()
+			<-ctx.Done()
+			stopped.Done()
+			stopped.Wait()
+			if failure(node.Timer(time.Hour, func() {})) == nil {
+				cleanedUp.Add(1)
+			}
+			return nil, nil
+		}, nil))
+		must(must(node.ActionClient(name, examples.Fibonacci, nil)).Send(n.ctx, nil))
+	}
+	started.Wait()
+	node.Close()
+	n.equal(cleanedUp.Load(), 2)
 }

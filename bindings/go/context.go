@@ -82,14 +82,17 @@ func (c *Context) Connected() bool {
 }
 
 // Connection yields Connected now and after each change, until ctx or the Context ends.
-func (c *Context) Connection(ctx context.Context) iter.Seq[bool] { return c.changes(ctx, c.Connected) }
+func (c *Context) Connection(ctx context.Context) iter.Seq[bool] {
+	return c.changes(ctx, func() (bool, error) { return c.Connected(), nil })
+}
 
-func (c *Context) changes(ctx context.Context, state func() bool) iter.Seq[bool] {
+func (c *Context) changes(ctx context.Context, state func() (bool, error)) iter.Seq[bool] {
 	return func(yield func(bool) bool) {
-		for last := state(); yield(last); last = !last {
-			if c.WaitUntil(ctx, func() bool { return state() != last }) != nil {
-				return
-			}
+		for last, err := state(); err == nil && yield(last); last = !last {
+			err = c.waitUntil(ctx, func() (bool, error) {
+				now, err := state()
+				return now != last, err
+			})
 		}
 	}
 }

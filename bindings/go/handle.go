@@ -5,12 +5,14 @@ package rozen
 import "C"
 
 import (
+	"context"
 	"maps"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 )
 
@@ -36,15 +38,20 @@ type Handle struct {
 	*object
 	parent   *Handle
 	isClosed atomic.Bool
-	// Runs before anything above it is closed.
-	windDown func()
+	windDown windDown
 	mutex    sync.Mutex
 	children map[*Handle]struct{}
 }
 
 var process Handle
 
-func adopt[T any](parent *Handle, pointer *T, windDown func()) *Handle {
+// windDown stops a handle's work before anything above it is closed. It may give a channel that is
+// closed when that work has cleaned up.
+type windDown func() <-chan struct{}
+
+const longestCleanUp = 2 * time.Second
+
+func adopt[T any](parent *Handle, pointer *T, windDown windDown) *Handle {
 	child := &Handle{object: own(pointer), parent: parent, windDown: windDown}
 	parent.mutex.Lock()
 	if parent.children == nil {
@@ -60,26 +67,39 @@ func adopt[T any](parent *Handle, pointer *T, windDown func()) *Handle {
 
 // Close ends the handle, its waits, and all that was made from it. When it returns, none of their
 // callbacks is running, unless that is the caller. It never fails.
+//
+// Goals are aborted first, and get up to 2 s to clean up. So from a goal, use `go node.Close()`.
 func (h *Handle) Close() error {
-	h.windDownAll()
+	patience, stop := context.WithTimeout(context.Background(), longestCleanUp)
+	defer stop()
+	for _, cleanedUp := range h.windDownAll() {
+		_ = await(patience, cleanedUp)
+	}
+	h.shut()
+	return nil
+}
+
+func (h *Handle) shut() {
 	h.isClosed.Store(true)
 	C.rozen_close(h.pointer)
 	for _, child := range h.listChildren() {
-		child.Close()
+		child.shut()
 	}
 	h.parent.mutex.Lock()
 	defer h.parent.mutex.Unlock()
 	delete(h.parent.children, h)
-	return nil
 }
 
-func (h *Handle) windDownAll() {
-	if h.windDown != nil {
-		h.windDown()
+func (h *Handle) windDownAll() (pending []<-chan struct{}) {
+	if h.windDown != nil && !h.isClosed.Load() {
+		if cleanedUp := h.windDown(); cleanedUp != nil {
+			pending = append(pending, cleanedUp)
+		}
 	}
 	for _, child := range h.listChildren() {
-		child.windDownAll()
+		pending = append(pending, child.windDownAll()...)
 	}
+	return pending
 }
 
 func (h *Handle) listChildren() []*Handle {

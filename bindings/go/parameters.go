@@ -77,8 +77,13 @@ func (p *Parameters) Get(ctx context.Context, name string) (any, error) {
 
 // Set fails with ErrBadValue if the node refuses.
 func (p *Parameters) Set[T Value](ctx context.Context, name string, value T) error {
+	// The call may outlast this one.
+	var kept arena
+	converted, _ := nativeValue(&kept, value)
+	copied := goValue(&converted)
+	kept.free()
 	_, err := p.call(ctx, func(memory *arena, _ **C.rozen_value) error {
-		converted, _ := nativeValue(memory, value)
+		converted, _ := nativeValue(memory, copied)
 		return p.handle.check(C.rozen_parameter_set(p.native(), memory.text(name), &converted))
 	})
 	return err

@@ -28,7 +28,12 @@ func (n *Node) Publisher[T any, P cdr.Pointer[T]](topic string, options *TopicOp
 		return nil, err
 	}
 	send := handle.send
-	return &Publisher[T]{handle, func(message *T) error { return cdr.Lend(P(message), send) }}, nil
+	return &Publisher[T]{handle, func(message *T) error {
+		if message == nil {
+			message = cdr.New[T, P]()
+		}
+		return cdr.Lend(P(message), send)
+	}}, nil
 }
 
 // RawPublisher publishes CDR payloads.
@@ -37,7 +42,7 @@ func (n *Node) RawPublisher(topic string, t *Type, options *TopicOptions) (*Publ
 	if err != nil {
 		return nil, err
 	}
-	return &Publisher[[]byte]{handle, func(payload *[]byte) error { return handle.send([][]byte{*payload}) }}, nil
+	return &Publisher[[]byte]{handle, func(payload *[]byte) error { return handle.send([][]byte{*orDefaults(payload)}) }}, nil
 }
 
 func (n *Node) openPublisher(topic string, t *Type, options *TopicOptions) (*Handle, error) {
@@ -62,7 +67,7 @@ func (h *Handle) send(pieces [][]byte) error {
 }
 
 // Publish is done with the message when it returns. Only reliable keep-all waits, up to 5 s for
-// room, and then fails with ErrTimeout.
+// room, and then fails with ErrTimeout. A nil message has its defaults.
 func (p *Publisher[T]) Publish(message *T) error { return p.publish(message) }
 
 // WaitForSubscribers waits until that many subscriptions would receive a message.

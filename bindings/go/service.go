@@ -53,7 +53,7 @@ func (n *Node) Serve[Request, Response any, In cdr.Pointer[Request], Out cdr.Poi
 	if err != nil {
 		return nil, err
 	}
-	return adopt(n.Handle, opened, stop), nil
+	return adopt(n.Handle, opened, func() <-chan struct{} { stop(); return nil }), nil
 }
 
 // ClientOptions are those of a service's or an action's client.
@@ -94,12 +94,9 @@ func (c *caller) ready() (bool, error) {
 func (c *caller) WaitForServer(ctx context.Context) error { return c.context.waitUntil(ctx, c.ready) }
 
 // Server yields whether a server can be reached, now and after each change, until ctx or the
-// Context ends.
+// client ends.
 func (c *caller) Server(ctx context.Context) iter.Seq[bool] {
-	return c.context.changes(ctx, func() bool {
-		reached, _ := c.ready()
-		return reached
-	})
+	return c.context.changes(ctx, c.ready)
 }
 
 // Client calls a service.

@@ -88,6 +88,7 @@ class Source {
               {"interfaces", json::array()}};
     for (const auto& [type, parts] : package.interfaces) {
       std::vector<std::string> names;
+      names.reserve(parts.size());
       for (const TypePtr& part : parts) names.push_back(own_name(*part));
       data["interfaces"].push_back(start_of(*type));
       data["interfaces"].back()["kind"] =

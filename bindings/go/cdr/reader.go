@@ -28,8 +28,11 @@ var readers = sync.Pool{New: func() any { return new(Reader) }}
 // payload.
 func Decode(payload []byte, message Message) error { return decode(payload, nil, message) }
 
-// DecodePieces does the same for a payload in one piece or more.
+// DecodePieces does the same for a payload in pieces.
 func DecodePieces(pieces [][]byte, message Message) error {
+	if len(pieces) == 0 {
+		return Decode(nil, message)
+	}
 	return decode(pieces[0], pieces[1:], message)
 }
 

@@ -2,7 +2,6 @@
 
 import inspect
 import threading
-import time
 from collections.abc import Callable
 from typing import Any
 lazy import asyncio
@@ -13,8 +12,6 @@ from .future import Future
 from .handle import Handle
 from .records import CancelResult, GoalInfo, GoalResult, GoalStatus
 lazy from .node import Node
-
-LONGEST_CLEAN_UP = 2
 
 
 def _goal_infos(listed: list[tuple[bytes, int, int]]) -> list[GoalInfo]:
@@ -149,14 +146,12 @@ class ActionServer(Handle):
         if not self.closed:
             goal.abort()
 
-    def _wind_down(self) -> None:
+    def _stop_goals(self) -> set[threading.Thread]:
         self._native.close()
         for goal in list(self._running.values()):
             goal._wake()
         threads, self._threads = self._threads, set()
-        deadline = time.monotonic() + LONGEST_CLEAN_UP
-        for thread in threads - {threading.current_thread()}:
-            thread.join(deadline - time.monotonic())
+        return threads
 
 
 def _cancel_future(native: _native.Future) -> Future[CancelResult]:

@@ -1,7 +1,11 @@
 """What is closed, by itself or with its parent."""
 
+import threading
+import time
 from collections.abc import Callable
 from typing import Self
+
+LONGEST_CLEAN_UP = 2
 
 
 class Handle:
@@ -32,8 +36,13 @@ class Handle:
 
     def _wind_down(self) -> None:
         """Ends the goals that run under it, while their clean-up can still use other handles."""
-        for child in list(self._children):
-            child._wind_down()
+        threads = self._stop_goals()
+        deadline = time.monotonic() + LONGEST_CLEAN_UP
+        for thread in threads - {threading.current_thread()}:
+            thread.join(deadline - time.monotonic())
+
+    def _stop_goals(self) -> set[threading.Thread]:
+        return {thread for child in list(self._children) for thread in child._stop_goals()}
 
     def __enter__(self) -> Self:
         return self

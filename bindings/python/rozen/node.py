@@ -10,12 +10,12 @@ lazy import asyncio
 from . import _native, _wakeups
 from ._callbacks import Tasks, cancel, synchronous
 from ._native import Message
-from .actions import LONGEST_CLEAN_UP, ActionClient, ActionServer, ServerGoal
+from .actions import ActionClient, ActionServer, ServerGoal
 from .clock import Clock
 from .context import Context, ContextOptions
 from .errors import Closed, InvalidArgument
 from .executor import CallbackGroup, Executor
-from .handle import Handle
+from .handle import LONGEST_CLEAN_UP, Handle
 from .lifecycle import Lifecycle
 from .logger import Logger
 from .messages import ActionType, ServiceType, type_name

@@ -1,12 +1,11 @@
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::callbacks::{Callbacks, on_accepted, on_cancel, on_goal};
 use crate::ffi::{Owned, call, get, nanoseconds, open, text};
+use crate::wind_down::{Counted, Running, Server, wind_down};
 use crate::{Action, GoalId, GoalStatus, Level, Node, Result, Type, cdr, sys};
-
-const LONGEST_CLEAN_UP: Duration = Duration::from_secs(2);
 
 /// A goal that a server has accepted. Dropping it before its end aborts it, as a panic does.
 pub struct Task<A: Action> {
@@ -86,16 +85,13 @@ impl<A: Action> Default for Judges<A> {
 /// Dropping it aborts the goals that are left, and gives their threads up to 2 s to clean up.
 #[must_use = "it ends when it is dropped"]
 pub struct ActionServer {
-    handle: Option<Owned<sys::Handle>>,
-    /// Nothing is sent on it: it disconnects when the last goal's thread has ended.
-    all_ended: Mutex<mpsc::Receiver<()>>,
+    server: Arc<Server>,
     _node: Node,
 }
 
 impl Drop for ActionServer {
     fn drop(&mut self) {
-        self.handle = None;
-        let _ = crate::callbacks::lock(&self.all_ended).recv_timeout(LONGEST_CLEAN_UP);
+        wind_down(std::slice::from_ref(&self.server));
     }
 }
 
@@ -111,7 +107,8 @@ impl Node {
         let report = Arc::new(move |error: &dyn std::error::Error| {
             node.log(Level::Error, format!("a goal of {action} failed: {error}"))
         });
-        let (execute, (running, all_ended)) = (Arc::new(execute), mpsc::channel());
+        let (execute, running) = (Arc::new(execute), Arc::<Running>::default());
+        let threads = running.clone();
         let Judges {
             accept_goal,
             accept_cancel,
@@ -123,9 +120,12 @@ impl Node {
                 .is_ok_and(|goal| accept_goal(&goal))
         };
         let start = move |handle: Owned<sys::Task>| {
-            let (execute, tell, running) = (execute.clone(), report.clone(), running.clone());
+            let (counted, execute, tell) =
+                (Counted::among(&threads), execute.clone(), report.clone());
             let work = move || {
-                let _running = running;
+                // Dropped last, so that whoever waits for this thread holds the last of the node.
+                let _counted = counted;
+                let (execute, tell) = (execute, tell);
                 let goal = cdr::read(&handle.goal);
                 if let Err(error) = goal.and_then(|goal| {
                     execute(Task {
@@ -160,9 +160,11 @@ impl Node {
             carried.0.raw(),
             &handlers
         ))?;
+        let server = Arc::new(Server { handle, running });
+        self.servers.add(&server);
+        self.context().servers().add(&server);
         Ok(ActionServer {
-            handle: Some(handle),
-            all_ended: all_ended.into(),
+            server,
             _node: self.clone(),
         })
     }

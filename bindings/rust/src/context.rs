@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use crate::callbacks::{Callbacks, lock, on_wake};
 use crate::ffi::{self, Owned, any_text, call, get, list_at, nanoseconds, open, string_at, text};
 use crate::pending::Signal;
+use crate::wind_down::Servers;
 use crate::{Error, ErrorKind, Result, sys};
 
 /// How a context is linked to the others.
@@ -74,6 +75,7 @@ pub struct Context(Arc<ContextState>);
 struct ContextState {
     handle: Owned<sys::Context>,
     changed: Signal,
+    servers: Servers,
     is_closed: AtomicBool,
 }
 
@@ -107,6 +109,7 @@ impl Context {
         Ok(Self(Arc::new(ContextState {
             handle,
             changed: Signal::default(),
+            servers: Servers::default(),
             is_closed: false.into(),
         })))
     }
@@ -115,18 +118,24 @@ impl Context {
         self.0.handle.raw()
     }
 
+    pub(crate) fn servers(&self) -> &Servers {
+        &self.0.servers
+    }
+
     /// The name may have a namespace, as in `/arm/driver`.
     pub fn node(&self, name: &str) -> Result<Node> {
         let name = text(name)?;
         let handle = open!(rozen_node_open(self.raw(), name.as_ptr()))?;
         Ok(Node {
             handle: Arc::new(handle),
+            servers: Arc::default(),
             context: self.clone(),
         })
     }
 
-    /// Sends what is queued, and ends all its nodes and their waits, which then fail with `Closed`.
+    /// Closes all its nodes, and sends what is queued.
     pub fn close(&self) {
+        self.0.servers.wind_down();
         self.0.is_closed.store(true, Ordering::SeqCst);
         self.0.handle.close();
     }
@@ -195,6 +204,7 @@ pub enum Level {
 #[derive(Clone)]
 pub struct Node {
     handle: Arc<Owned<sys::Node>>,
+    pub(crate) servers: Arc<Servers>,
     context: Context,
 }
 
@@ -221,8 +231,10 @@ impl Node {
         &self.context
     }
 
-    /// Ends all that it has made, and their waits, which then fail with `Closed`.
+    /// Aborts its goals and gives them up to 2 s to clean up. Then ends all that it has made, and
+    /// their waits, which fail with `Closed`.
     pub fn close(&self) {
+        self.servers.wind_down();
         self.handle.close();
     }
 

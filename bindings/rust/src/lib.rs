@@ -22,6 +22,7 @@ mod service;
 mod subscription;
 mod sys;
 mod types;
+mod wind_down;
 
 /// Jazzy's standard types. A node on another distro converts them.
 #[rustfmt::skip]

@@ -47,18 +47,19 @@ impl Waiter {
         ask: impl FnOnce(sys::Wake, sys::User) -> Result<()>,
     ) -> Result<()> {
         let mut waiters = lock(&self.all);
-        waiters.wakers.insert(self.key, task.waker().clone());
-        if std::mem::replace(&mut waiters.has_asked, true) {
+        let replaced = waiters.wakers.insert(self.key, task.waker().clone());
+        let has_asked = std::mem::replace(&mut waiters.has_asked, true);
+        drop((waiters, replaced));
+        if has_asked {
             return Ok(());
         }
-        drop(waiters);
         let all = self.all.clone();
         let wake = move || {
             let mut waiters = lock(&all);
             waiters.has_asked = false;
-            let wakers = std::mem::take(&mut waiters.wakers);
-            drop(waiters);
-            wakers.into_values().for_each(Waker::wake);
+            // This runs under the library's locks, so no waker may be dropped here: it may be the last
+            // owner of a task, and so of a handle.
+            waiters.wakers.values().for_each(Waker::wake_by_ref);
         };
         ask(
             on_wake,

@@ -1,6 +1,8 @@
 use std::io::{BufRead, BufReader};
+use std::pin::Pin;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
+use std::task::Wake;
 use std::time::Duration;
 
 use futures_lite::future::{block_on, poll_once, zip};
@@ -296,6 +298,54 @@ fn goals_end_with_their_real_status() -> Result<()> {
     drop(server);
     assert_eq!(cleaned_up.recv_timeout(PATIENCE), Ok(goal.id()));
     Ok(())
+}
+
+#[test]
+fn goals_clean_up_before_their_node_closes() -> Result<()> {
+    let network = Network::new();
+    let (node, (tell, braked)) = (network.node("server"), mpsc::channel());
+    let brake = node.publisher::<Int64>("brake", Qos::default())?;
+    let _server = node.action_server::<Fibonacci>("drive", Judges::default(), move |task| {
+        tell.send(None).unwrap();
+        task.wait_for_stop(PATIENCE);
+        std::thread::sleep(Duration::from_millis(100));
+        tell.send(kind_of(brake.publish(&Int64::default())))
+            .unwrap();
+        Ok(())
+    })?;
+    let client = node.action_client::<Fibonacci>("drive", ClientOptions::default())?;
+    client.send(&Fibonacci_Goal::default(), drop)?;
+    braked.recv_timeout(PATIENCE).unwrap();
+    node.context().close();
+    assert_eq!(braked.try_recv(), Ok(None));
+    Ok(())
+}
+
+#[test]
+fn a_waker_may_be_the_last_owner_of_its_subscription() -> Result<()> {
+    struct Orphan(Mutex<Pin<Box<dyn Future<Output = Result<Int64>> + Send>>>);
+    impl Wake for Orphan {
+        fn wake(self: Arc<Self>) {}
+    }
+    let network = Network::new();
+    let node = network.node("n");
+    let mut numbers = node.subscribe("n", Qos::default())?;
+    let task = Arc::new(Orphan(Mutex::new(Box::pin(async move {
+        numbers.receive_async().await
+    }))));
+    let waker = task.clone().into();
+    assert!(
+        task.0
+            .lock()
+            .unwrap()
+            .as_mut()
+            .poll(&mut std::task::Context::from_waker(&waker))
+            .is_pending()
+    );
+    drop((task, waker));
+    let (out, (tell, sent)) = (node.publisher("n", Qos::default())?, mpsc::channel());
+    std::thread::spawn(move || tell.send(out.publish(&Int64::default())));
+    sent.recv_timeout(PATIENCE).unwrap()
 }
 
 #[test]
