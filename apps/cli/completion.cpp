@@ -69,7 +69,7 @@ class Position {
 
   /// If `word` is an option, returns it without any `=value`. A negative number is none.
   std::optional<std::string> take_option(const std::string& word) {
-    const std::string name = word.substr(0, word.find('='));
+    std::string name = word.substr(0, word.find('='));
     for (const Syntax::Argument& option : command().options) {
       if (std::ranges::count(option.names, name) == 0) continue;
       if (!option.value.empty()) pending_ = &option;

@@ -61,7 +61,7 @@ class MessageView::Parts {
   }
 
   std::string to_json(const std::string& path, const Part& part) {
-    const std::string json = codec_for(path, part).to_json(encoded(part));
+    std::string json = codec_for(path, part).to_json(encoded(part));
     if (is_message(part)) return json;
     const std::size_t start = json.find(':') + 1;
     return json.substr(start, json.size() - start - 1);

@@ -114,7 +114,7 @@ void bind_graph(nb::module_& module) {
 
 void bind_context(nb::module_& module) {
   bind_graph(module);
-  nb::class_<CallbackGroup>(module, "CallbackGroup");
+  const nb::class_<CallbackGroup> opaque(module, "CallbackGroup");
   nb::class_<PyHandle>(module, "Handle").def("close", &PyHandle::close);
 
   nb::class_<Spinner>(module, "Executor")

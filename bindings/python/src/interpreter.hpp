@@ -37,7 +37,7 @@ class Locked {
 };
 
 template <class Work>
-auto unlocked(Work work) {
+auto unlocked(const Work& work) {
   const Unlocked released;
   return work();
 }
@@ -47,7 +47,7 @@ Interruption::Check signal_check();
 
 /// For work that waits for replies or for the graph.
 template <class Work>
-auto interruptible(Work work) {
+auto interruptible(const Work& work) {
   const Unlocked released(signal_check());
   return work();
 }
@@ -67,13 +67,15 @@ Duration longest_stretch();
 /// Repeats `attempt(duration)`, without the GIL, until it gives something, gives up early or the
 /// time is over. Signal handlers run in between.
 template <class Attempt>
-auto wait(Seconds timeout, Attempt attempt) {
+auto wait(Seconds timeout, const Attempt& attempt) {
   const SteadyTime deadline = deadline_after(duration_of(timeout));
   const Duration stretch = longest_stretch();
   for (SteadyTime now = SteadyClock::now();;) {
     const SteadyTime until = now + std::min<Duration>(deadline - now, stretch);
     auto result = unlocked([&] { return attempt(until - now); });
-    if (result || (now = SteadyClock::now()) < until || now >= deadline) return result;
+    if (result) return result;
+    now = SteadyClock::now();
+    if (now < until || now >= deadline) return result;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
 }
@@ -133,7 +135,7 @@ class Held {
 
 /// Makes a handle without the GIL.
 template <class Make>
-auto hold(Make make) {
+auto hold(const Make& make) {
   return Held(unlocked(make));
 }
 

@@ -38,10 +38,7 @@ nb::object to_python(T number) {
     return own(PyLong_FromLongLong(number));
   }
 }
-/// What is not UTF-8 becomes U+FFFD.
-inline nb::object to_python(std::string_view text) {
-  return own(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
-}
+inline nb::object to_python(std::string_view utf8) { return text(utf8); }
 nb::object to_python(Kind kind, const Literal& value);
 
 /// As `==`, but a NaN equals a NaN, so that a message equals its copy.

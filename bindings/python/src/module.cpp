@@ -10,9 +10,7 @@ void translate(const std::exception_ptr& exception, void* /*context*/) try {
 } catch (const Error& error) {
   const nb::object type =
       nb::module_::import_("rozen.errors").attr("BY_CODE")[static_cast<int>(error.code())];
-  const std::string_view text = error.what();
-  PyErr_SetObject(type.ptr(),
-                  nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace")).ptr());
+  PyErr_SetObject(type.ptr(), text(error.what()).ptr());
 }
 
 }  // namespace

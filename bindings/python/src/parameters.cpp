@@ -42,7 +42,7 @@ ParameterValue value_of(std::string_view name, nb::handle given) {
     if (!found && nb::try_cast(value, held, false)) found = std::move(held);
   };
   // An empty list has no type of its own, and `adapted_to` gives it one.
-  std::apply([&](auto... kinds) { (attempt(kinds), ...); },
+  std::apply([&](const auto&... kinds) { (attempt(kinds), ...); },
              std::tuple<bool, std::int64_t, double, std::string, std::vector<std::string>,
                         std::vector<bool>, std::vector<std::int64_t>, std::vector<double>>());
   if (found) return found->adapted_to(array_type(given));

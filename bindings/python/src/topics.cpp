@@ -148,7 +148,7 @@ nb::object open_subscription(const PyNode& node, std::string_view topic, const T
 
 struct PyCache {
   template <class Find>
-  nb::object find(Find look) const {
+  nb::object find(const Find& look) const {
     const std::optional<Sample> sample = unlocked(look);
     return sample ? message_of(message_class.get(), sample->payload) : nb::none();
   }

@@ -48,10 +48,6 @@ nb::object to_python(const Qos& qos) {
 
 }  // namespace
 
-nb::str text(std::string_view utf8) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(utf8.data(), std::ssize(utf8), "replace"));
-}
-
 nb::list texts(const std::vector<std::string>& all) {
   nb::list list;
   for (const std::string& one : all) list.append(text(one));

@@ -26,8 +26,6 @@ struct Typed {
   Kept message_class;
 };
 
-/// Invalid UTF-8 from the network becomes U+FFFD.
-nb::str text(std::string_view utf8);
 nb::list texts(const std::vector<std::string>& all);
 nb::bytes bytes_of(const std::array<std::uint8_t, 16>& id);
 std::int64_t nanoseconds_of(Time time);
