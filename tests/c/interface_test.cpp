@@ -12,8 +12,12 @@ namespace {
 
 constexpr std::int64_t patience = 30'000'000'000;
 
+struct Free {
+  void operator()(void* object) const { rozen_free(object); }
+};
+
 template <class T>
-using Owned = std::unique_ptr<T, decltype([](T* object) { rozen_free(object); })>;
+using Owned = std::unique_ptr<T, Free>;
 
 /// 0 for success.
 int status_of(rozen_error* error) {
