@@ -1,5 +1,7 @@
 #include "endpoint/inbox.hpp"
 
+#include <thread>
+
 #include "support/milestone.hpp"
 #include "support/report.hpp"
 #include "wire/qos.hpp"
@@ -90,9 +92,7 @@ void Inbox::update_fullness() {
 
 // In a flood, waking the reader for every few messages takes a fifth of Zenoh's receiving thread.
 // So it comes back by itself. Not with keep-last, whose queue would overflow meanwhile.
-bool Inbox::is_flooded() const {
-  return dense_arrivals_ >= flood_arrivals && is_keep_all() && settings_.on_ready;
-}
+bool Inbox::is_flooded() const { return dense_arrivals_ >= flood_arrivals && is_keep_all(); }
 
 std::optional<Sample> Inbox::pop(std::size_t& backlog) {
   std::optional<Sample> replaced;
@@ -103,7 +103,7 @@ std::optional<Sample> Inbox::pop(std::size_t& backlog) {
   std::optional<Sample> sample(samples_.pop());
   backlog = samples_.size();
   if (backlog == 0) replaced = std::exchange(last_popped_, sample);
-  if (backlog == 0 && is_flooded()) {
+  if (backlog == 0 && settings_.on_ready && is_flooded()) {
     reader_will_return_ = true;
     settings_.on_ready->post_at(deadline_after(flood_pause));
   }
@@ -117,6 +117,11 @@ std::optional<Sample> Inbox::pop(std::size_t& backlog) {
 
 bool Inbox::wait_for_sample(SteadyTime deadline) {
   Lock lock(mutex_);
+  if (samples_.empty() && is_flooded()) {
+    lock.unlock();
+    std::this_thread::sleep_until(std::min(deadline, deadline_after(flood_pause)));
+    lock.lock();
+  }
   sample_arrived_.wait_until(lock, deadline, [&] { return !samples_.empty() || closed_; });
   return !samples_.empty();
 }

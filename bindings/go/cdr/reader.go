@@ -49,7 +49,7 @@ func decode(first []byte, rest [][]byte, message Message) error {
 	}
 	message.DecodeCDR(r)
 	err := r.err
-	*r = Reader{}
+	r.piece, r.rest, r.limit, r.swaps, r.err = nil, nil, 0, false, nil
 	readers.Put(r)
 	if err != nil {
 		return fmt.Errorf("%w: it is no %s: %w", ErrBadPayload, message.ROSType().Name, err)
@@ -143,7 +143,11 @@ func Resize[T any](r *Reader, elements *[]T, leastSize, bound int) {
 
 func (r *Reader) count(leastSize, bound int) int {
 	var number uint32
-	Read(r, &number, 4)
+	if source := r.take(4, 4); source != nil {
+		number = *(*uint32)(source)
+	} else {
+		Read(r, &number, 4)
+	}
 	count, remaining := int(number), r.size-r.position
 	if count != 0 && (leastSize > remaining || count*leastSize > remaining || (bound != 0 && count > bound)) {
 		r.fail("a length of %d is over its bound, or too long for the %d bytes that remain", count, remaining)
@@ -160,24 +164,31 @@ func (r *Reader) Bool(value *bool) {
 
 // String keeps the bytes as they are, also if they are not UTF-8.
 func (r *Reader) String(text *string) {
-	size := r.count(1, 0)
-	if size == 0 {
-		*text = ""
-		return
-	}
 	var bytes []byte
-	if source := r.take(size, 1); source != nil {
-		bytes = unsafe.Slice((*byte)(source), size)
+	position := r.position
+	if length := r.take(4, 4); length != nil && *(*uint32)(length) != 0 && r.position+int(*(*uint32)(length)) <= r.limit {
+		bytes = unsafe.Slice((*byte)(unsafe.Add(length, 4)), *(*uint32)(length))
+		r.position += len(bytes)
 	} else {
-		bytes = make([]byte, size)
-		r.readSlowly(bytes, 1)
+		r.position = position
+		bytes = r.unusualString()
 	}
-	if bytes[size-1] == 0 {
-		bytes = bytes[:size-1]
+	if last := len(bytes) - 1; last >= 0 && bytes[last] == 0 {
+		bytes = bytes[:last]
 	}
 	if *text != string(bytes) {
 		*text = string(bytes)
 	}
+}
+
+func (r *Reader) unusualString() []byte {
+	size := r.count(1, 0)
+	if size == 0 {
+		return nil
+	}
+	bytes := make([]byte, size)
+	r.readSlowly(bytes, 1)
+	return bytes
 }
 
 func (r *Reader) WString(text *string) {

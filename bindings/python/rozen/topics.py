@@ -15,14 +15,14 @@ _FOREVER_NS = 2**63 - 1
 
 
 class Publisher[T](Handle):
+    """`publish(message)` is done with the message, and its arrays, when it returns."""
+
     def __init__(self, node: Node, native: _native.Publisher) -> None:
         super().__init__(node, native.close)
         self._native = native
         self._graph = node.graph
-
-    def publish(self, message: T) -> None:
-        """Done with the message, and its arrays, when it returns."""
-        self._native.publish(message)
+        # A method's frame would add a tenth to a small message's time.
+        self.publish: Callable[[T], None] = native.publish
 
     @property
     def entity(self) -> Entity:

@@ -43,6 +43,32 @@ pub(crate) fn read<T: Message>(payload: &sys::Payload) -> Result<T> {
     Reader::decode(payload.get(), &mut message).map(|()| message)
 }
 
+/// Copies a few bytes with no call, as most strings and lists are short.
+///
+/// # Safety
+/// `out` must have room for them, apart from where they are.
+#[inline(always)]
+unsafe fn copy_short(bytes: &[u8], out: *mut u8) {
+    let (source, size) = (bytes.as_ptr(), bytes.len());
+    // SAFETY: both pieces lie within the bytes, and may overlap each other.
+    let both_ends = |piece: usize| unsafe {
+        out.copy_from_nonoverlapping(source, piece);
+        out.add(size - piece)
+            .copy_from_nonoverlapping(source.add(size - piece), piece);
+    };
+    match size {
+        0 => {}
+        1 => both_ends(1),
+        2..4 => both_ends(2),
+        4..8 => both_ends(4),
+        8..16 => both_ends(8),
+        16..32 => both_ends(16),
+        32..=64 => both_ends(32),
+        // SAFETY: the caller's.
+        _ => unsafe { out.copy_from_nonoverlapping(source, size) },
+    }
+}
+
 /// What a message can hold. An error sticks to the reader or writer.
 pub trait Field: Sized {
     /// The fewest bytes that it takes on the wire.

@@ -1,4 +1,4 @@
-use super::{Field, HEADER_SIZE, Plain};
+use super::{Field, HEADER_SIZE, Plain, copy_short};
 use crate::{Error, ErrorKind, Message, Result, sys};
 
 /// Reads CDR of either byte order across the pieces of a payload. After an error it gives zeros.
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
         // SAFETY: the caller's.
         unsafe {
             match self.take(size, width) {
-                Some(bytes) => out.copy_from_nonoverlapping(bytes.as_ptr(), size),
+                Some(bytes) => copy_short(bytes, out),
                 None => self.fill_slowly(out, size, width),
             }
         }
@@ -202,15 +202,33 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The standard one goes byte by byte through a short string.
+#[inline(always)]
+fn is_ascii(bytes: &[u8]) -> bool {
+    let high_bits = match bytes.last_chunk() {
+        Some(last) => bytes
+            .as_chunks()
+            .0
+            .iter()
+            .fold(u64::from_ne_bytes(*last), |all, word| {
+                all | u64::from_ne_bytes(*word)
+            }),
+        None => bytes.iter().fold(0, |all, &byte| all | u64::from(byte)),
+    };
+    high_bits & 0x8080_8080_8080_8080 == 0
+}
+
 #[inline(always)]
 fn assign(text: &mut String, bytes: &[u8]) {
     let bytes = bytes.strip_suffix(&[0]).unwrap_or(bytes);
-    // Most strings, such as frames, are the same from message to message, and so need no check.
-    if text.as_bytes() != bytes {
-        text.clear();
-        match std::str::from_utf8(bytes) {
-            Ok(valid) => text.push_str(valid),
-            Err(_) => text.push_str(&String::from_utf8_lossy(bytes)),
-        }
+    text.clear();
+    if !is_ascii(bytes) {
+        return text.push_str(&String::from_utf8_lossy(bytes));
+    }
+    text.reserve(bytes.len());
+    // SAFETY: there is room for them, and ASCII is UTF-8.
+    unsafe {
+        copy_short(bytes, text.as_mut_vec().as_mut_ptr());
+        text.as_mut_vec().set_len(bytes.len());
     }
 }

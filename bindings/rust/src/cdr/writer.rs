@@ -1,4 +1,4 @@
-use super::{Field, HEADER_SIZE, Plain};
+use super::{Field, HEADER_SIZE, Plain, copy_short};
 use crate::{Error, ErrorKind, Result, sys};
 
 const MOST_PADDING: usize = 8;
@@ -83,9 +83,7 @@ impl<'a> Writer<'a> {
             start.add(end).write_bytes(0, MOST_PADDING);
             end += self.origin.wrapping_sub(end) & (width - 1);
             for part in parts {
-                start
-                    .add(end)
-                    .copy_from_nonoverlapping(part.as_ptr(), part.len());
+                copy_short(part, start.add(end));
                 end += part.len();
             }
             self.buffer.set_len(end);
