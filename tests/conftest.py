@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import signal
 import sys
 
 import pytest
@@ -10,6 +11,9 @@ from harness import BUILD, ROZEN, Process, Router
 from mcp_client import Mcp
 from puppet import Puppet
 from service_puppet import ServicePuppet
+
+# A shell's background job ignores Ctrl-C, and the programs that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # `import rozen` finds the built package, here and in the programs that tests start.
 PACKAGES = str(BUILD / "python")

@@ -48,7 +48,9 @@ class Network:
 
     def transcript(self, stack, role, **arguments):
         """The lines of a role that ends by itself."""
-        return self.play(stack, role, **arguments).wait().out
+        lines = self.play(stack, role, **arguments).wait().out
+        # On a busy machine, a peer's Zenoh warns on stdout of its own slow start.
+        return [line for line in lines if "Scouting delay elapsed" not in line]
 
     def wait_for_node(self, name):
         wait_until(lambda: f'"{name}"' in self.tool("node", "list").out, f"the node {name}")

@@ -153,6 +153,7 @@ def test_the_graph(node, stranger):
     (entity,) = node.graph.endpoints_of("/foreign")
     assert (entity.gid, entity.qos) == (publisher.gid, rozen.Qos())
     assert sorted(node.graph.nodes()) == ["/foreign", "/tester"]
+    assert node.spin(PATIENCE, until=lambda: ("publisher", "/n", True) in seen)
     publisher.token.undeclare()
     assert node.spin(PATIENCE, until=lambda: ("publisher", "/n", False) in seen)
 

@@ -324,6 +324,7 @@ fn goals_clean_up_before_their_node_closes() -> Result<()> {
 #[test]
 fn a_waker_may_be_the_last_owner_of_its_subscription() -> Result<()> {
     struct Orphan(Mutex<Pin<Box<dyn Future<Output = Result<Int64>> + Send>>>);
+    #[expect(clippy::manual_noop_waker, reason = "it owns the task")]
     impl Wake for Orphan {
         fn wake(self: Arc<Self>) {}
     }
