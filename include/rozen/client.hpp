@@ -59,7 +59,10 @@ class [[nodiscard]] Client : public RawClient {
   explicit Client(RawClient raw) : RawClient(std::move(raw)) {}
 
   Response call(const Request& request, std::optional<Duration> timeout = {}) {
-    return decode<Response>(RawClient::call(encode(request), timeout));
+    // Apart, so that the response can reuse the request's memory. Freed together, two large buffers
+    // go back to the system, and each call faults them in again.
+    const Payload response = RawClient::call(encode(request), timeout);
+    return decode<Response>(response);
   }
   Future<Response> call_async(const Request& request, std::optional<Duration> timeout = {}) {
     return RawClient::call_async(encode(request), timeout).map([](const Payload& response) {
