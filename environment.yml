@@ -12,9 +12,12 @@ dependencies:
   - libjpeg-turbo=3.2.0
   - libmd=1.1.0
   - libpng=1.6.59
+  - libsqlite=3.54.1
+  - lz4-c=1.10.0
   - nlohmann_json=3.12.0
   - xxhash=0.8.3
   - yaml=0.2.5
+  - zstd=1.5.7
   # Build
   - ccache=4.14
   - cmake=4.4.4
@@ -35,6 +38,8 @@ dependencies:
   - shellcheck=0.11.0
   - pip:
       - eclipse-zenoh==1.10.2
+      - mcap==1.7.0
+      - mcap-ros2-support==0.7.0
       - mcp==2.4.1
       - mypy==2.5.0
       - nanobind==3.1.0

@@ -4,7 +4,10 @@
 
 namespace rozen::cli {
 
+void declare_acl(Command& root);
 void declare_action(Command& root);
+void declare_bag(Command& root);
+void declare_bridge(Command& root);
 void declare_cdr(Command& root);
 void declare_completion(Command& root);
 void declare_demo(Command& root);
@@ -19,6 +22,7 @@ void declare_node(Command& root);
 void declare_param(Command& root);
 void declare_router(Command& root);
 void declare_service(Command& root);
+void declare_tf(Command& root);
 void declare_top(Command& root);
 void declare_topic_echo(Command& topic);
 void declare_topic_info(Command& topic);

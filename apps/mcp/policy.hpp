@@ -16,6 +16,8 @@ struct PolicyOptions {
   /// `PATTERN:FIELD=MIN..MAX`, or `=MAX` for as much either way.
   std::vector<std::string> limits{};
   std::vector<std::string> allow_connect{};
+  /// Folders whose recordings may be read.
+  std::vector<std::string> allow_read{};
   bool read_only = false;
 };
 
@@ -31,6 +33,9 @@ class Policy {
   void check_connect(const std::string& endpoint) const;
   /// Whether the user named that endpoint in `--allow-connect`.
   bool lists(const std::string& endpoint) const;
+
+  /// For a recording that a call names. Returns its path, with links resolved.
+  std::string check_read(const std::string& path) const;
 
   /// For a topic, service or action, by its full name.
   void check_write(const std::string& name) const;

@@ -15,6 +15,8 @@ using Shelf = std::shared_ptr<MessageShelf>;
 void add_graph_tools(Tools& tools);
 void add_topic_tools(Tools& tools, const Shelf& shelf);
 void add_node_tools(Tools& tools, const Shelf& shelf);
+void add_frame_tools(Tools& tools);
+void add_recording_tools(Tools& tools, const Shelf& shelf);
 void add_write_tools(Tools& tools, const Shelf& shelf);
 void add_goal_tools(Tools& tools, const Shelf& shelf);
 

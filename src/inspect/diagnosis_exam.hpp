@@ -87,6 +87,7 @@ void check_shared_memory(Exam& exam);
 void check_routes(Exam& exam);
 void check_traffic(Exam& exam, Duration patience);
 void check_clocks(Exam& exam);
+void check_frames(Exam& exam);
 
 /// Nearer than this, a clock cannot be told from a slow link. It is also Zenoh's own tolerance.
 inline constexpr std::chrono::milliseconds clock_tolerance{500};

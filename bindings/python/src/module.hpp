@@ -25,5 +25,7 @@ void bind_topics(nb::module_& module);
 void bind_services(nb::module_& module);
 void bind_actions(nb::module_& module);
 void bind_parameters(nb::module_& module);
+void bind_frames(nb::module_& module);
+void bind_recordings(nb::module_& module);
 
 }  // namespace rozen::python
