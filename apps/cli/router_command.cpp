@@ -2,7 +2,7 @@
 
 #include "commands.hpp"
 #include "output.hpp"
-#include "rozen/router.hpp"
+#include "router_options.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "waiting.hpp"
@@ -11,8 +11,10 @@ namespace rozen::cli {
 
 void declare_router(Command& root) {
   auto options = std::make_shared<RouterOptions>();
-  root.verb("router", "Run a Zenoh router, in place of rmw_zenohd")
-      .argument("--listen", &options->listen, "Where to listen; repeatable [127.0.0.1:7447]")
+  Command command = root.verb("router", "Run a Zenoh router, in place of rmw_zenohd");
+  add_listening_options(command, *options)
+      .argument("--config", &options->config,
+                "A Zenoh configuration, such as `rozen acl write` prints")
       .flag("--shared-memory", &options->shared_memory, "Pass shared memory on between clients")
       .example("rozen router --listen 0.0.0.0:7447 --connect other-robot")
       .runs([options](const Common& common) {

@@ -25,9 +25,18 @@ std::string normalize_endpoint(std::string_view endpoint) {
 }
 
 bool is_loopback(std::string_view endpoint) {
-  constexpr std::array<std::string_view, 4> prefixes{"tcp/localhost:", "tcp/127.",
-                                                     "tcp/[::1]:", "tcp/[::ffff:127."};
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return endpoint.starts_with(prefix); });
+  return endpoint.starts_with("tcp/") && is_local(endpoint);
+}
+
+bool is_local(std::string_view endpoint) {
+  constexpr std::array<std::string_view, 4> hosts{"localhost:", "127.", "[::1]:", "[::ffff:127."};
+  const std::string_view address = endpoint.substr(endpoint.find('/') + 1);
+  return endpoint.starts_with("unix") ||
+         std::ranges::any_of(hosts, [&](auto host) { return address.starts_with(host); });
+}
+
+bool is_encrypted(std::string_view endpoint) {
+  return endpoint.starts_with("tls/") || endpoint.starts_with("quic/");
 }
 
 }  // namespace rozen::transport

@@ -6,6 +6,8 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "transport/address.hpp"
+#include "transport/config_file.hpp"
+#include "transport/tls.hpp"
 
 namespace rozen::transport {
 namespace {
@@ -40,7 +42,8 @@ constexpr std::array defaults{
     Setting{"transport/shared_memory/enabled", "false"},
     Setting{"transport/shared_memory/transport_optimization/pool_size", "50331648"},
     Setting{"transport/shared_memory/transport_optimization/message_size_threshold", "512"},
-    Setting{"adminspace", "{enabled: true, permissions: {read: true, write: false}}"},
+    Setting{"adminspace/enabled", "true"},
+    Setting{"adminspace/permissions", "{read: true, write: false}"},
     // rmw_zenohd listens on every interface. Opening a robot to its network should be a choice.
     Setting{"listen/endpoints", R"(["tcp/localhost:0"])", R"(["tcp/127.0.0.1:7447"])"},
     // A router always sleeps this long at its start; for a peer it is only a cap.
@@ -61,26 +64,40 @@ json for_mode(const std::string& text, const char* mode) {
   return value.is_object() ? value.value(mode, json()) : value;
 }
 
+void drop_nulls(nlohmann::ordered_json& value) {
+  if (!value.is_structured()) return;
+  for (auto member = value.begin(); member != value.end();) {
+    drop_nulls(*member);
+    member = member->is_null() ? value.erase(member) : std::next(member);
+  }
+}
+
 }  // namespace
 
-Config::Config(Role role, bool use_environment) {
+Config::Config(Role role, bool use_environment, const std::string& file) {
   initialize_zenoh();
   const char* variable =
       role == Role::Router ? "ZENOH_ROUTER_CONFIG_URI" : "ZENOH_SESSION_CONFIG_URI";
-  const std::string file = use_environment ? environment(variable) : "";
-  if (file.empty()) {
-    z_config_default(config_.out());
+  const std::string replacement = use_environment && file.empty() ? environment(variable) : "";
+  if (replacement.empty()) {
+    ConfigFile own = file.empty() ? ConfigFile() : ConfigFile(file, file);
+    config_ = own.take();
     for (const Setting& setting : defaults) {
-      set(setting.key, role == Role::Router ? setting.router : setting.session);
+      if (!own.states(setting.key))
+        set(setting.key, role == Role::Router ? setting.router : setting.session);
     }
-  } else if (zc_config_from_file(config_.out(), file.c_str()) != Z_OK) {
-    fail(ErrorCode::InvalidArgument, "cannot use {}={}: {}", variable, file, last_error());
+  } else {
+    config_ = ConfigFile(replacement, formatted("{}={}", variable, replacement)).take();
   }
-  fixes_mode_ = !file.empty();
-  if (use_environment) apply_overrides(environment("ZENOH_CONFIG_OVERRIDE"));
+  fixes_mode_ = !replacement.empty();
+  if (!use_environment) return;
+  configure_tls(*this, tls_from_environment());
+  apply_overrides(environment("ZENOH_CONFIG_OVERRIDE"));
 }
 
-Config::Config(const Config& other) : fixes_mode_(other.fixes_mode_) {
+Config::Config(const std::string& file) : config_(ConfigFile(file, file).take()) {}
+
+Config::Config(const Config& other) : stated_(other.stated_), fixes_mode_(other.fixes_mode_) {
   z_config_clone(config_.out(), other.config_.loan());
 }
 
@@ -103,6 +120,7 @@ void Config::set(const char* key, const std::string& json) {
   if (zc_config_insert_json5(config_.loan_mut(), key, json.c_str()) != Z_OK) {
     fail(ErrorCode::InvalidArgument, "{}", last_error());
   }
+  stated_.emplace_back(key);
 }
 
 void Config::set_endpoints(const char* key, const std::vector<std::string>& endpoints) {
@@ -115,6 +133,15 @@ std::string Config::get(const char* key) const {
   Owned<z_owned_string_t> value;
   check(zc_config_get_from_str(config_.loan(), key, value.out()), "read the setting", key);
   return std::string(view(value.loan()));
+}
+
+std::string Config::text() const {
+  using nlohmann::ordered_json;
+  ordered_json all;
+  for (const std::string& key : stated_)
+    all[ordered_json::json_pointer("/" + key)] = ordered_json::parse(get(key.c_str()));
+  drop_nulls(all);
+  return all.dump(2);
 }
 
 std::vector<std::string> Config::strings(const char* key, const char* mode) const {
@@ -138,6 +165,17 @@ SharedSession Config::open() const {
   Config copy(*this);
   auto session = std::make_shared<Owned<z_owned_session_t>>();
   return z_open(session->out(), copy.config_.move(), nullptr) == Z_OK ? session : nullptr;
+}
+
+Config Config::isolated() const {
+  Config copy(*this);
+  copy.set("id", "null");
+  copy.set("mode", R"("peer")");
+  copy.set("listen", "{endpoints: []}");
+  copy.set("connect", "{endpoints: []}");
+  copy.set("scouting", "{delay: 0, multicast: {enabled: false}, gossip: {enabled: false}}");
+  copy.set("transport/shared_memory/enabled", "false");
+  return copy;
 }
 
 }  // namespace rozen::transport

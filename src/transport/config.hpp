@@ -12,11 +12,15 @@ namespace rozen::transport {
 
 enum class Role { Session, Router };
 
-/// Zenoh's settings: rmw_zenoh's defaults or the user's file, then `ZENOH_CONFIG_OVERRIDE`.
+/// Zenoh's settings: rmw_zenoh's defaults or the user's file, then `ROZEN_TLS_*`, then
+/// `ZENOH_CONFIG_OVERRIDE`.
 class Config {
  public:
-  /// Throws `InvalidArgument` if the file cannot be read.
-  Config(Role role, bool use_environment);
+  /// The environment's file replaces the defaults, but `file` goes on top of them. Throws
+  /// `InvalidArgument` if either cannot be read.
+  Config(Role role, bool use_environment, const std::string& file = "");
+  /// Nothing but the file.
+  explicit Config(const std::string& file);
   Config(const Config& other);
 
   /// Throws `InvalidArgument`.
@@ -30,17 +34,24 @@ class Config {
   std::optional<std::string> string(const char* key) const;
   bool is_true(const char* key) const;
 
+  /// As JSON.
+  std::string get(const char* key) const;
+  /// All that was `set`, as a configuration file.
+  std::string text() const;
+
   /// Whether the user said how this session is linked, so that rozen must not choose.
   bool fixes_mode() const { return fixes_mode_; }
 
   /// Returns null on failure, with the reason in `last_error()`.
   SharedSession open() const;
+  /// The same settings for a peer that looks for nobody, and that nobody can find.
+  Config isolated() const;
 
  private:
-  std::string get(const char* key) const;
   void apply_overrides(std::string_view overrides);
 
   Owned<z_owned_config_t> config_;
+  std::vector<std::string> stated_;
   bool fixes_mode_ = false;
 };
 

@@ -11,6 +11,7 @@
 #include "support/strings.hpp"
 #include "transport/address.hpp"
 #include "transport/admin_space.hpp"
+#include "transport/link_obstacle.hpp"
 
 namespace rozen::transport {
 namespace {
@@ -137,6 +138,15 @@ void Connection::start() {
 }
 
 std::string Connection::no_router_message() const {
+  // A router that turns a certificate down is there, and the remedy is another.
+  if (const auto secured = std::ranges::find_if(endpoints_, is_encrypted);
+      secured != endpoints_.end()) {
+    if (const std::string reason = link_obstacle(config_, *secured); !reason.empty())
+      return formatted("no Zenoh router answers at {}: {}", *secured, reason);
+  } else if (!endpoints_.empty() && config_.string("transport/link/tls/root_ca_certificate")) {
+    return formatted("no Zenoh router answers at {} without TLS. For TLS, write tls/HOST:PORT",
+                     join(endpoints_, ", "));
+  }
   return formatted(
       "no Zenoh router answers at {}: start one with `rozen router`, or name another with "
       "--connect or ZENOH_CONNECT",

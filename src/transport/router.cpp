@@ -9,6 +9,8 @@
 #include "transport/address.hpp"
 #include "transport/admin_space.hpp"
 #include "transport/connection.hpp"
+#include "transport/router_config.hpp"
+#include "transport/router_links.hpp"
 
 namespace rozen {
 
@@ -51,18 +53,17 @@ struct Router::State {
   std::vector<std::string> endpoints;
 
   std::shared_ptr<Departures> departures = std::make_shared<Departures>();
+  std::optional<transport::RouterLinks> links;
 
   ~State() {
+    links.reset();
     if (session) departures->await_calm();
     transport::close_session(session);
   }
 };
 
 Router::Router(const RouterOptions& options) : state_(std::make_unique<State>()) {
-  transport::Config config(transport::Role::Router, options.use_environment);
-  config.set("mode", "\"router\"");
-  if (!options.listen.empty()) config.set_endpoints("listen/endpoints", options.listen);
-  if (!options.connect.empty()) config.set_endpoints("connect/endpoints", options.connect);
+  transport::Config config = transport::router_config(options);
   transport::configure_shared_memory(config, options.shared_memory, false);
 
   const auto requested = config.strings("listen/endpoints", "router");
@@ -73,9 +74,11 @@ Router::Router(const RouterOptions& options) : state_(std::make_unique<State>())
   }
   transport::watch_links(state_->session->loan(),
                          std::bind_front(&Departures::note, state_->departures));
+  state_->links.emplace(state_->session->loan(), config);
   state_->endpoints = transport::router_locators(state_->session->loan());
   // The user's configuration may have closed the admin space, which knows the real ports.
   if (state_->endpoints.empty()) state_->endpoints = requested;
+  std::ranges::sort(state_->endpoints);
 }
 
 Router::Router(Router&&) noexcept = default;
@@ -85,7 +88,7 @@ Router::~Router() = default;
 const std::vector<std::string>& Router::endpoints() const { return state_->endpoints; }
 
 bool Router::is_reachable_from_network() const {
-  return !std::ranges::all_of(state_->endpoints, transport::is_loopback);
+  return !std::ranges::all_of(state_->endpoints, transport::is_local);
 }
 
 }  // namespace rozen
