@@ -22,6 +22,7 @@ rozen_layer(action)
 rozen_layer(node)
 rozen_layer(lifecycle)
 rozen_layer(inspect nlohmann_json::nlohmann_json)
+rozen_layer(access PkgConfig::yaml nlohmann_json::nlohmann_json)
 
 add_library(rozen SHARED)
 add_library(rozen::rozen ALIAS rozen)
@@ -34,7 +35,7 @@ target_include_directories(rozen PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-foreach(layer support types cdr text wire transport graph endpoint params action node lifecycle inspect)
+foreach(layer support types cdr text wire transport graph endpoint params action node lifecycle inspect access)
   target_link_libraries(rozen PRIVATE rozen_${layer})
 endforeach()
 

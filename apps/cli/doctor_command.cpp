@@ -1,35 +1,18 @@
-#include <algorithm>
 #include <memory>
 
 #include "commands.hpp"
-#include "inspect/as_json.hpp"
-#include "inspect/diagnosis.hpp"
+#include "findings.hpp"
 #include "output.hpp"
 #include "support/report.hpp"
-#include "support/strings.hpp"
 #include "waiting.hpp"
 
 namespace rozen::cli {
 namespace {
 
-using inspect::Finding;
-
 struct Arguments {
   std::string name;
   std::optional<double> timeout;
 };
-
-std::string text_of(const Finding& finding) {
-  return formatted("{} [{}] {}: {}\n  {}", finding.blocks ? "error" : "warning", finding.code,
-                   printable(finding.subject), printable(finding.message),
-                   printable(finding.remedy));
-}
-
-Exit report(const std::vector<Finding>& findings, const Common& common) {
-  for (const Finding& finding : findings)
-    print_line(common.json ? to_json(finding) : text_of(finding));
-  return std::ranges::any_of(findings, &Finding::blocks) ? Exit::Failed : Exit::Done;
-}
 
 Exit examine(const Arguments& arguments, const Common& common) try {
   const std::string name =
