@@ -40,5 +40,6 @@ add_dependencies(tests c_node)
 
 add_subdirectory(end_to_end/programs)
 add_subdirectory(interop)
+add_subdirectory(stress)
 
 add_subdirectory(cdr/random_types)

@@ -1,40 +1,22 @@
 """A robot and a laptop: two network namespaces with a cable between them, and no other way out.
 
-A test module gets the fixture with `pytest_plugins = ["interop.namespaces"]`. It needs no root,
-only user namespaces, util-linux and iproute2.
+A test module gets the fixture with `pytest_plugins = ["interop.namespaces"]`.
 """
 
 import contextlib
-import os
-import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from harness import ROZEN, Process
+from hosts import Cable, Host
 from interop.conftest import ROUTERS, Network
 from peers.build import ros_prefix
 from peers.nodes import own_environment, zenoh_override
 
 ROBOT, LAPTOP = "10.0.0.1", "10.0.0.2"
 PORT = 7447
-
-
-class Host(Process):
-    """Holds a network namespace until its stdin closes. `enter` goes before a command."""
-
-    def __init__(self, *unshare):
-        super().__init__(*unshare, "--net", "sh", "-c", "echo ready && exec cat")
-        self.expect("^ready$")
-        self.enter = ("nsenter", "-t", self.popen.pid, "--user", "--net", "--preserve-credentials")
-        self.ip("link set lo up")
-
-    def ip(self, command):
-        program = shutil.which("ip", path=f"{os.environ['PATH']}:/usr/sbin:/sbin")
-        assert program, "iproute2 is not installed"
-        with Process(*self.enter, program, *command.split()) as ip:
-            ip.wait()
 
 
 class RobotRouter(Process):
@@ -58,12 +40,9 @@ class RemoteNetwork(Network):
     """Its nodes run on the robot, and its tools on the laptop, knowing only the robot's address."""
 
     def __init__(self, router_kind, processes):
-        self.robot = processes.enter_context(Host("unshare", "--user", "--map-root-user"))
-        self.laptop = processes.enter_context(Host(*self.robot.enter, "unshare"))
-        self.robot.ip(f"link add cable type veth peer name cable netns {self.laptop.popen.pid}")
-        for host, address in ((self.robot, ROBOT), (self.laptop, LAPTOP)):
-            host.ip(f"address add {address}/24 dev cable")
-            host.ip("link set cable up")
+        self.robot = processes.enter_context(Host())
+        self.laptop = processes.enter_context(Host(beside=self.robot))
+        Cable("cable", {self.robot: ROBOT, self.laptop: LAPTOP})
         super().__init__(RobotRouter(self.robot, router_kind), processes)
 
     def start(self, *command, stack=None):
