@@ -27,6 +27,11 @@ def pytest_terminal_summary(terminalreporter):
     )
 
 
+def is_open(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class RosRouter(Process):
     """`rmw_zenohd`, ready when this returns."""
 
@@ -36,11 +41,7 @@ class RosRouter(Process):
         override = {"ZENOH_CONFIG_OVERRIDE": zenoh_override({"listen/endpoints": [self.endpoint]})}
         program = ros_prefix() / "lib" / "rmw_zenoh_cpp" / "rmw_zenohd"
         super().__init__(program, env=own_environment() | override)
-        self.wait_until(self.accepts_connections, "it listened")
-
-    def accepts_connections(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        self.wait_until(lambda: is_open(self.port), "it listened")
 
 
 @pytest.fixture(params=ROUTERS)
