@@ -1,5 +1,6 @@
 """ROS 2 without the ROS install."""
 
+lazy from . import tf
 lazy from ._native import Message, from_cdr, from_json, to_cdr, to_json
 lazy from .actions import ActionClient, ActionServer, ClientGoal, ServerGoal
 lazy from .arrays import as_array, cloud_from_array, image_from_array
@@ -133,6 +134,7 @@ __all__ = [
     "image_from_array",
     "remaining_arguments",
     "set_log_level",
+    "tf",
     "to_cdr",
     "to_dict",
     "to_json",

@@ -29,4 +29,5 @@ NB_MODULE(_native, module) {
   bind_services(module);
   bind_actions(module);
   bind_parameters(module);
+  bind_frames(module);
 }
