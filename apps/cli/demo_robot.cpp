@@ -8,6 +8,7 @@
 #include "rozen/geometry_msgs/msg/twist.hpp"
 #include "rozen/std_msgs/msg/string.hpp"
 #include "rozen/std_srvs/srv/set_bool.hpp"
+#include "rozen/tf.hpp"
 #include "support/clock.hpp"
 #include "support/report.hpp"
 
@@ -53,6 +54,7 @@ DemoRobot::DemoRobot(Context& context)
   description.publish({R"(<robot name="demo"><link name="base"/></robot>)"});
   handles_.push_back(std::move(description));
 
+  add_frames();
   add_battery();
   add_drive();
   handles_.push_back(node_.timer(1s, [this] {
@@ -74,6 +76,15 @@ void DemoRobot::publish_every(Duration period, Node& node, std::string_view topi
       std::make_shared<Publisher<Message>>(node.publisher<Message>(topic, std::move(options)));
   handles_.push_back(
       node.timer(period, [this, publisher, make] { publisher->publish(make(moment())); }));
+}
+
+void DemoRobot::add_frames() {
+  tf::StaticBroadcaster mounts(node_);
+  mounts.send(demo::fixed_frames(moment()));
+  handles_.push_back(std::move(mounts));
+  const auto moving = std::make_shared<tf::Broadcaster>(node_);
+  handles_.push_back(
+      node_.timer(50ms, [this, moving] { moving->send(demo::moving_frames(moment())); }));
 }
 
 void DemoRobot::add_battery() {

@@ -38,6 +38,7 @@ class DemoRobot {
   template <class Make>
   void publish_every(Duration period, Node& node, std::string_view topic, PublisherOptions options,
                      Make make);
+  void add_frames();
   void add_battery();
   void add_drive();
   void move(Duration step);

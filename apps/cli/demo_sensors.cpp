@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "rozen/transform.hpp"
+
 namespace rozen::cli::demo {
 namespace {
 
@@ -82,6 +84,20 @@ sensor_msgs::msg::Image image(const Moment& now) {
     }
   }
   return message;
+}
+
+std::vector<geometry_msgs::msg::TransformStamped> moving_frames(const Moment& now) {
+  const std::vector<double> joints = joint_state(now).position;
+  return {{{now.stamp, "map"}, "base", {{now.x, now.y, 0}, tf::from_rpy({.yaw = now.heading})}},
+          {{now.stamp, "base"}, "upper_arm", {{-0.1, 0, 0.3}, tf::from_rpy({.pitch = joints[0]})}},
+          {{now.stamp, "upper_arm"}, "forearm", {{0, 0, 0.4}, tf::from_rpy({.pitch = joints[1]})}}};
+}
+
+std::vector<geometry_msgs::msg::TransformStamped> fixed_frames(const Moment& now) {
+  // An image's z points ahead, and its x to the right.
+  const tf::Quaternion optical = tf::from_rpy({.roll = -pi / 2, .yaw = -pi / 2});
+  return {{{now.stamp, "base"}, "laser", {{0, 0, 0.2}}},
+          {{now.stamp, "base"}, "camera", {{0, 0, 0.5}, optical}}};
 }
 
 }  // namespace rozen::cli::demo

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rozen/geometry_msgs/msg/pose_stamped.hpp"
+#include "rozen/geometry_msgs/msg/transform_stamped.hpp"
 #include "rozen/sensor_msgs/msg/image.hpp"
 #include "rozen/sensor_msgs/msg/joint_state.hpp"
 #include "rozen/sensor_msgs/msg/laser_scan.hpp"
@@ -24,5 +25,9 @@ sensor_msgs::msg::JointState joint_state(const Moment& now);
 geometry_msgs::msg::PoseStamped pose(const Moment& now);
 sensor_msgs::msg::LaserScan scan(const Moment& now);
 sensor_msgs::msg::Image image(const Moment& now);
+
+/// Its place in the room and its arm's joints; and where its sensors are mounted.
+std::vector<geometry_msgs::msg::TransformStamped> moving_frames(const Moment& now);
+std::vector<geometry_msgs::msg::TransformStamped> fixed_frames(const Moment& now);
 
 }  // namespace rozen::cli::demo

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
     declare_param(root);
     declare_lifecycle(root);
     declare_log(root);
+    declare_tf(root);
     declare_graph(root);
     declare_top(root);
     declare_doctor(root);

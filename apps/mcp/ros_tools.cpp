@@ -14,6 +14,7 @@ std::vector<Tool> ros_tools() {
   add_graph_tools(tools);
   add_topic_tools(tools, shelf);
   add_node_tools(tools, shelf);
+  add_frame_tools(tools);
   add_write_tools(tools, shelf);
   add_goal_tools(tools, shelf);
   return tools;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "inspect/frame_survey.hpp"
 #include "support/clock.hpp"
 #include "wire/qos.hpp"
 
@@ -107,6 +108,16 @@ std::string to_json(const Finding& finding) {
                   {"subject", finding.subject},
                   {"message", finding.message},
                   {"remedy", finding.remedy}});
+}
+
+std::string to_json(const FrameReport& report) {
+  const tf::FrameInfo& frame = report.frame;
+  return text_of({{"frame", frame.name},
+                  {"parent", frame.parent.empty() ? Json() : Json(frame.parent)},
+                  {"static", frame.is_static},
+                  {"publishers", report.publishers},
+                  {"rate_hz", json_of(report.rate)},
+                  {"age_s", json_of(report.age.transform(to_seconds))}});
 }
 
 std::string to_json(const ParameterDescriptor& descriptor) {

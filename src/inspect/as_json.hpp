@@ -12,11 +12,14 @@
 
 namespace rozen::inspect {
 
+struct FrameReport;
+
 std::string to_json(const NodeDetails& node);
 std::string to_json(const Ends& ends, NameKind kind);
 std::string to_json(const Measurement& measurement);
 std::string to_json(const LogEntry& entry);
 std::string to_json(const Finding& finding);
+std::string to_json(const FrameReport& report);
 /// What is at its default is left out.
 std::string to_json(const ParameterDescriptor& descriptor);
 

@@ -18,6 +18,7 @@ std::vector<Finding> examine(Inspector& inspector, std::string name, Duration pa
   check_routes(exam);
   if (!exam.asked.empty()) check_traffic(exam, patience);
   check_clocks(exam);
+  check_frames(exam);
   std::vector<Finding> ordered;
   std::ranges::copy_if(exam.findings, std::back_inserter(ordered), &Finding::blocks);
   std::ranges::remove_copy_if(exam.findings, std::back_inserter(ordered), &Finding::blocks);

@@ -23,7 +23,7 @@ Finding no_router_finding(const Error& error);
 /// topic for up to `patience`. Findings that block come first.
 std::vector<Finding> diagnose(Inspector& inspector, std::string_view name, Duration patience);
 
-/// The same for the whole graph. It listens to no topic.
+/// The same for the whole graph. It listens only to frames.
 std::vector<Finding> diagnose(Inspector& inspector);
 
 }  // namespace rozen::inspect

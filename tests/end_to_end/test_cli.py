@@ -34,6 +34,8 @@ DEMO_TOPICS = sorted(
         "/cmd_vel",
         "/parameter_events",
         "/robot_description",
+        "/tf",
+        "/tf_static",
     ]
 )
 

@@ -74,6 +74,11 @@ CALLS = [
     ),
     ("ros_measure_topic", {"topic": "/pose", "duration": 1}, {"count": lambda count: count > 0}),
     ("ros_view_image", {"topic": "/camera/image", "max_size": 32}, {"shown_width": 32}),
+    (
+        "ros_frames",
+        {"target": "base", "source": "laser", "timeout": 30},
+        {"translation": {"x": 0, "y": 0, "z": 0.2}, "static": True},
+    ),
     ("ros_logs", {"nodes": ["demo_robot"], "count": 1}, {"logs": [{"logger": "demo_robot"}]}),
     (
         "ros_set_parameters",

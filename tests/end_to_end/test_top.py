@@ -68,7 +68,7 @@ def test_it_shows_the_robot(top, robot, columns, rows):
 
 
 def test_a_filter_and_a_node_narrow_the_list(top, robot):
-    screen = top(robot)
+    screen = top(robot, rows=28)
     screen.expect("/scan")
     screen.press("/DESCRIPTIONq\x7f\r")
     screen.expect("Topics 1/1 with 'DESCRIPTION'", "data: .*<robot", without="/scan")
@@ -79,6 +79,8 @@ def test_a_filter_and_a_node_narrow_the_list(top, robot):
     screen.press("\t" + DOWN)
     screen.expect("Topics 1/2 of /camera", "encoding: ", without="/scan")
     screen.press(UP + "\t\t" + END)
+    screen.expect(r"/tf_static \[")
+    screen.press(UP + UP)
     screen.expect(r"/scan \[", "angle_min: ")
     screen.press("\t\t" + END)
     screen.expect("intensities:", without="angle_min")
