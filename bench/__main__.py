@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import language_rows, payload_rows, python_rows, tool_rows, transport_rows
+from bench import frame_rows, language_rows, payload_rows, python_rows, tool_rows, transport_rows
 from bench.contest import Contest, Filter, Settings, hold
 from bench.report import JsonReport, MarkdownReport, Report
 from peers.build import PeerError
@@ -23,6 +23,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "go": language_rows.go,
     "rust": language_rows.rust,
     "tools": tool_rows.tools,
+    "tf": frame_rows.tf,
 }
 
 
