@@ -35,7 +35,7 @@ def own_environment() -> dict[str, str]:
     environment = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("ZENOH_") and name != "ROS_DOMAIN_ID"
+        if not name.startswith("ZENOH_") and name not in ("ROS_DOMAIN_ID", "ROZEN_KEY_FORMAT")
     }
     return environment | {
         "RMW_IMPLEMENTATION": "rmw_zenoh_cpp",

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import foreign
+import foreign_dds
 from harness import BUILD, ROZEN, Process, Router
 from mcp_client import Mcp
 from puppet import Puppet
@@ -55,6 +56,12 @@ def service_puppet(keep, router):
 def stranger(keep, router):
     """A node that is not rozen, on the test's router."""
     return keep(foreign.Node(router.endpoint))
+
+
+@pytest.fixture
+def dds_bridge(keep, router):
+    """A stand-in for zenoh-bridge-ros2dds, on the test's router."""
+    return keep(foreign_dds.Bridge(router.endpoint))
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ PATIENCE = 40
 
 def clean_environment(**variables):
     """The user's own ROS and Zenoh settings must not point a test at their robot."""
-    foreign = re.compile("ROS_|ZENOH_|AMENT_|RMW_|ROZEN_(LOG|INTERFACE_PATH|SHM_)")
+    foreign = re.compile("ROS_|ZENOH_|AMENT_|RMW_|ROZEN_(LOG|KEY_FORMAT|INTERFACE_PATH|SHM_)")
     return {k: v for k, v in os.environ.items() if not foreign.match(k)} | variables
 
 

@@ -23,7 +23,14 @@ struct Arguments {
   RouterOptions router{.use_environment = false};
 };
 
+void require_rmw_zenoh(const Common& common) {
+  if (endpoint::key_format_of(common.options) == KeyFormat::RmwZenoh) return;
+  fail(ErrorCode::InvalidArgument,
+       "rozen acl knows only the keys of rmw_zenoh, not those of ros2dds");
+}
+
 std::vector<Entity> running_endpoints(const Common& common) {
+  require_rmw_zenoh(common);
   return access::endpoints_in(inspect::Link(common.options).graph());
 }
 
@@ -44,6 +51,7 @@ Exit print_config(const std::string& text, const Common& common) {
 }
 
 Exit write(const Arguments& arguments, const Common& common) {
+  require_rmw_zenoh(common);
   if (arguments.policy && !arguments.grouping.empty())
     fail(ErrorCode::InvalidArgument, "--by is for the running system; a policy has its own roles");
   const access::Policy policy =
@@ -55,6 +63,7 @@ Exit write(const Arguments& arguments, const Common& common) {
 }
 
 Exit check(const Arguments& arguments, const Common& common) {
+  require_rmw_zenoh(common);
   const auto findings =
       access::audit(arguments.config, endpoint::domain_of(common.options),
                     arguments.live ? running_endpoints(common) : std::vector<Entity>());

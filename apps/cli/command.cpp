@@ -75,6 +75,11 @@ void add_common_options(CLI::App& app, Common& common) {
   add(app, "--interfaces", &options.interfaces,
       "A folder of definitions; repeatable [ROZEN_INTERFACE_PATH, AMENT_PREFIX_PATH]")
       ->type_name("DIR");
+  app.add_option_function<std::string>(
+         "--key-format",
+         [&](const std::string& text) { options.key_format = endpoint::parse_key_format(text); },
+         "ros2dds reaches DDS through zenoh-bridge-ros2dds [ROZEN_KEY_FORMAT, rmw_zenoh]")
+      ->type_name("{rmw_zenoh,ros2dds}");
   app.add_flag("--json", common.json, "Print one JSON value a line");
 
   const std::string for_scripts = "For scripts written for ros2";

@@ -126,6 +126,7 @@ Exit run_demo(const Arguments& arguments, const Common& common) {
   const Options options{.connect = router.endpoints(),
                         .domain = common.options.domain,
                         .distro = common.options.distro,
+                        .key_format = common.options.key_format,
                         .mode = Mode::Client,
                         .require_router = true,
                         .use_environment = false};

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "endpoint/settings.hpp"
 #include "handles.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
@@ -22,6 +23,8 @@ Options options_of(const rozen_context_options& chosen) {
   replace(options.interfaces, chosen.interfaces, ':');
   if (chosen.distro != nullptr && *chosen.distro != '\0')
     options.distro = parse_distro(chosen.distro);
+  if (chosen.key_format != nullptr && *chosen.key_format != '\0')
+    options.key_format = endpoint::parse_key_format(chosen.key_format);
   if (chosen.has_domain) options.domain = chosen.domain;
   check_choice(chosen.mode, ROZEN_MODE_CLIENT, "mode");
   options.mode = static_cast<Mode>(chosen.mode);

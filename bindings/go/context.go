@@ -25,6 +25,7 @@ type Options struct {
 	Domain     *uint32
 	Distro     string // humble, jazzy, kilted or lyrical
 	Interfaces []string
+	KeyFormat  string // rmw_zenoh or ros2dds
 	// Args, such as os.Args[1:], are read for --ros-args, --connect and the like.
 	Args              []string
 	Mode              Mode
@@ -52,6 +53,7 @@ func Open(options *Options) (*Context, error) {
 		connect:            memory.text(strings.Join(options.Connect, ",")),
 		distro:             memory.text(options.Distro),
 		interfaces:         memory.text(strings.Join(options.Interfaces, ":")),
+		key_format:         memory.text(options.KeyFormat),
 		args:               copyOf(&memory, args),
 		arg_count:          C.size_t(len(args)),
 		domain:             C.uint32_t(*orDefaults(options.Domain)),

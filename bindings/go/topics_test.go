@@ -112,6 +112,15 @@ func TestEachContextHasItsDistro(t *testing.T) {
 	}))
 }
 
+func TestEachContextHasItsKeyFormat(t *testing.T) {
+	n := newNetwork(t)
+	must(n.open(rozen.Options{KeyFormat: "ros2dds"}).Node("bridged"))
+	ros := n.open(rozen.Options{Args: []string{"--key-format", "ros2dds"}})
+	n.ok(ros.WaitUntil(n.ctx, func() bool {
+		return slices.Contains(must(ros.Graph()), rozen.Entity{Kind: rozen.KindNode, Node: "/bridged"})
+	}))
+}
+
 func TestTheConnectionIsFollowed(t *testing.T) {
 	n := newNetwork(t)
 	ros := n.open(rozen.Options{Mode: rozen.ModeClient})

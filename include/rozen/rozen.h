@@ -91,6 +91,7 @@ typedef struct rozen_context_options {
   const char* connect;     ///< Endpoints, with commas between.
   const char* distro;      ///< `humble`, `jazzy`, `kilted` or `lyrical`.
   const char* interfaces;  ///< Folders of definitions, with colons between.
+  const char* key_format;  ///< `rmw_zenoh` or `ros2dds`.
   /// A command line after the program's name, read for `--ros-args`, `--connect` and the like.
   const char* const* args;
   size_t arg_count;

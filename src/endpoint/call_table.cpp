@@ -144,7 +144,7 @@ void CallTable::send_in_turn() {
 
 void CallTable::send(Lock& lock, const std::shared_ptr<Call>& call) {
   const auto servers = settings_.local->servers();
-  const auto caller = has_route_ ? caller_ : nullptr;
+  const auto caller = has_route() ? caller_ : nullptr;
   const Payload request = std::exchange(call->request, {});
   sent_.emplace(call->sequence, call);
   bytes_since_answer_ += request.size() + request_overhead;

@@ -30,7 +30,10 @@ class CallTable : public std::enable_shared_from_this<CallTable> {
 
   void set_caller(std::shared_ptr<transport::Caller> caller);
   void set_route(bool exists);
-  bool has_route() const { return has_route_; }
+  /// While it is barred, no call leaves the context. `review` sends those that waited.
+  void set_barred(bool barred) { is_barred_ = barred; }
+  bool is_barred() const { return is_barred_; }
+  bool has_route() const { return has_route_ && !is_barred_; }
 
   /// The request has the wire's layout.
   std::shared_ptr<Outcome> call(const Payload& request, Duration timeout);
@@ -48,7 +51,7 @@ class CallTable : public std::enable_shared_from_this<CallTable> {
   class LocalQuery;
   using Lock = std::unique_lock<std::mutex>;
 
-  bool is_reachable() const { return has_route_ || !settings_.local->servers().empty(); }
+  bool is_reachable() const { return has_route() || !settings_.local->servers().empty(); }
   void send_waiting();
   void send_in_turn();
   /// Gives up the lock.
@@ -58,6 +61,7 @@ class CallTable : public std::enable_shared_from_this<CallTable> {
 
   const Settings settings_;
   std::atomic<bool> has_route_{false};
+  std::atomic<bool> is_barred_{false};
 
   std::mutex mutex_;
   std::condition_variable left_;

@@ -19,8 +19,8 @@ ClientCore::ClientCore(const EndpointRequest& request, const ClientOptions& opti
   mailbox_ = Mailbox::open(request.group);
   calls_ = std::make_shared<CallTable>(
       CallTable::Settings{entity_, context_->format, options, std::move(response_converter),
-                          context_->local_services.get(context_->format.data_key(entity_)),
-                          introspector_, mailbox_, reviewer_, context_->session.errands()});
+                          context_->local_services.get(wire::local_key(entity_)), introspector_,
+                          mailbox_, reviewer_, context_->session.errands()});
 }
 
 std::shared_ptr<ClientCore> ClientCore::open(const EndpointRequest& request,
@@ -31,16 +31,19 @@ std::shared_ptr<ClientCore> ClientCore::open(const EndpointRequest& request,
   const std::string key = context.format.data_key(self->entity_);
   debug("{} calls {}", self->entity_.node(), key);
   self->calls_->set_caller(context.session.declare_caller(
-      key, [calls = self->calls_, graph = context.graph, reviewer = self->reviewer_](bool exists) {
+      key,
+      [calls = self->calls_, graph = context.graph, reviewer = self->reviewer_](bool exists) {
         calls->set_route(exists);
         if (!exists) reviewer->post();
         graph->wake();
-      }));
+      },
+      context.format.is_ros2dds));
   self->listening_ =
       context.graph->listen(self->entity_.name, std::bind_front(&ClientCore::observe, self.get()));
   self->announcement_ = context.announce(self->entity_);
   self->reviewer_->start([&client = *self] {
-    const bool is_hopeless = client.other_servers_ != 0 && client.remote_servers_ == 0;
+    const bool is_hopeless =
+        client.calls_->is_barred() || (client.other_servers_ != 0 && client.remote_servers_ == 0);
     client.calls_->review(is_hopeless, [&] { return client.explain_absence(); });
     return 0;
   });
@@ -54,6 +57,8 @@ void ClientCore::observe(const Entity& other, bool present) {
                   : other.session == entity_.session ? local_servers_
                                                      : remote_servers_;
   servers += present ? 1 : -1;
+  // Under a bare name, the request would reach that one too.
+  calls_->set_barred(context_->format.is_ros2dds && other_servers_ != 0);
   if (present && !mismatch.empty())
     context_->warn_once(entity_.name + other.hash + entity_.hash, mismatch);
   reviewer_->post();
@@ -82,7 +87,8 @@ Error ClientCore::explain_absence() const {
   for (const Entity& other : context_->graph->endpoints(entity_.name)) {
     if (other.kind != EntityKind::Service) continue;
     mismatch = graph::type_mismatch(other, entity_);
-    if (!mismatch.empty()) continue;
+    if (!mismatch.empty() && calls_->is_barred()) break;
+    if (!mismatch.empty() || calls_->is_barred()) continue;
     return {ErrorCode::NoServer, formatted("{} announces {}, but no route leads there: an access "
                                            "rule may forbid it, or two peers lack a direct link",
                                            other.node(), entity_.name)};

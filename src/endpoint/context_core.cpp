@@ -2,18 +2,22 @@
 
 #include "endpoint/settings.hpp"
 #include "support/report.hpp"
+#include "wire/dds_bridge.hpp"
 
 namespace rozen::endpoint {
 namespace {
 
 constexpr std::size_t most_remembered_warnings = 4096;
+constexpr std::chrono::seconds bridge_graph_timeout{2};
 
 class Announcement final : public transport::Declaration {
  public:
-  Announcement(transport::Session& session, std::shared_ptr<graph::Cache> graph, std::string token)
+  Announcement(transport::Session& session, std::shared_ptr<graph::Cache> graph, std::string token,
+               const std::optional<std::string>& for_bridges)
       : graph_(std::move(graph)),
         token_(std::move(token)),
-        declared_(session.declare_token(token_)) {
+        declared_(session.declare_token(token_)),
+        declared_to_bridges_(for_bridges ? session.declare_token(*for_bridges) : nullptr) {
     graph_->apply(token_, true);
   }
   ~Announcement() override { graph_->apply(token_, false); }
@@ -22,6 +26,7 @@ class Announcement final : public transport::Declaration {
   std::shared_ptr<graph::Cache> graph_;
   std::string token_;
   std::unique_ptr<transport::Declaration> declared_;
+  std::unique_ptr<transport::Declaration> declared_to_bridges_;
 };
 
 void run_in_background(const std::shared_ptr<Scheduler>& scheduler) {
@@ -44,18 +49,21 @@ ContextCore::ContextCore(const Options& options)
       distro(distro_of(options)),
       limits(options.limits),
       arguments(options.arguments),
-      format(wire::rmw_zenoh_format()),
+      format(key_format_of(options) == KeyFormat::Ros2dds ? wire::ros2dds_format()
+                                                          : wire::rmw_zenoh_format()),
       registry(registry_options_of(options)),
       executor(options.threads),
       graph(std::make_shared<graph::Cache>(format)),
       session(options, [cache = graph] { cache->wake(); }) {
-  token_watch_ =
-      session.watch_tokens(format.token_pattern(domain),
-                           // Our own entities enter the graph directly. Zenoh's echo of them may
-                           // come after they have left.
-                           [cache = graph, own = session.id()](std::string_view token, bool alive) {
-                             cache->apply(token, alive, own);
-                           });
+  // Our own entities enter the graph directly. Zenoh's echo of them may come after they have left.
+  const auto apply = [cache = graph, own = session.id()](std::string_view token, bool alive) {
+    cache->apply(token, alive, own);
+  };
+  token_watches_.push_back(session.watch_tokens(format.token_pattern(domain), apply));
+  if (!format.is_ros2dds) return;
+  token_watches_.push_back(session.watch_tokens(wire::dds_bridge_tokens, apply));
+  // Only the graph keeps a first message from a robot that expects another type.
+  if (session.connected()) session.await_tokens("@rozen/nothing", bridge_graph_timeout);
 }
 
 ContextCore::~ContextCore() { close(); }
@@ -77,7 +85,9 @@ void ContextCore::identify(Entity& entity) {
 }
 
 std::unique_ptr<transport::Declaration> ContextCore::announce(const Entity& entity) {
-  return std::make_unique<Announcement>(session, graph, format.format_token(entity));
+  return std::make_unique<Announcement>(
+      session, graph, format.format_token(entity),
+      format.is_ros2dds ? wire::dds_bridge_token(entity) : std::nullopt);
 }
 
 bool ContextCore::await_graph(Duration timeout) {

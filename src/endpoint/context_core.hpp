@@ -63,7 +63,7 @@ class ContextCore final : public Closable, public std::enable_shared_from_this<C
   transport::Session session;
 
  private:
-  std::unique_ptr<transport::Declaration> token_watch_;
+  std::vector<std::unique_ptr<transport::Declaration>> token_watches_;
   std::atomic<std::uint64_t> next_id_{0};
 
   std::mutex mutex_;

@@ -22,7 +22,7 @@ PublisherCore::PublisherCore(const EndpointRequest& request, PublisherOptions& o
       max_blocking_time_(options.max_blocking_time),
       queue_bytes_(options.queue_bytes),
       gate_(std::move(options.gate)),
-      local_(context_->local_topics.get(key_)) {}
+      local_(context_->local_topics.get(wire::local_key(entity_))) {}
 
 std::shared_ptr<PublisherCore> PublisherCore::open(const EndpointRequest& request,
                                                    PublisherOptions options) {
@@ -107,6 +107,7 @@ Payload PublisherCore::encode(const void* message, const cdr::Sizer& size, bool 
 
 void PublisherCore::send(Sample&& sample, bool to_network) {
   const wire::Attachment attachment{++sequence_, std::chrono::system_clock::now(), entity_.gid};
+  if (misfits_ && misfits_->any_behind_bridge()) to_network = false;
   if (to_network && outbox_) {
     outbox_->push(sample.payload, attachment);
   } else if (to_network) {

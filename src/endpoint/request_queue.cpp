@@ -62,6 +62,8 @@ RequestQueue::RequestQueue(const EndpointRequest& request, const ServiceOptions&
                            std::shared_ptr<Introspector> introspector)
     : name_(request.name),
       format_(request.context->format),
+      misfits_(
+          Misfits::watch(*request.context, request.entity_as(EntityKind::Service, options.qos))),
       most_requests_(options.queue_size),
       most_bytes_(options.queue_bytes),
       message_limit_(request.type.limits.message_bytes),
@@ -84,13 +86,18 @@ void RequestQueue::start(RequestHandler handler) {
 }
 
 void RequestQueue::push(transport::Incoming&& incoming, std::unique_ptr<transport::Query> query) {
-  if (!format_.read_attachment(incoming.attachment.value_or(Bytes()))) {
+  if (!format_.is_ros2dds && !format_.read_attachment(incoming.attachment.value_or(Bytes()))) {
     // As in ROS. Such a client could not read the reply either, and would call again.
     constexpr std::string_view reason = "the request lacks the attachment of a current rmw_zenoh";
     count_failure(reason);
     return query->refuse(reason);
   }
   Sample sample = sample_of(std::move(incoming), format_);
+  if (misfits_ && misfits_->may_have_sent(sample.info)) {
+    constexpr std::string_view reason = "a client calls it with another type";
+    count_failure(reason);
+    return query->refuse(reason);
+  }
   query->client = sample.info.publisher;
   Lock lock(mutex_);
   if (closed_) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "endpoint/introspector.hpp"
+#include "endpoint/misfits.hpp"
 #include "transport/query.hpp"
 
 namespace rozen::endpoint {
@@ -39,6 +40,7 @@ class RequestQueue : public std::enable_shared_from_this<RequestQueue> {
 
   const std::string name_;
   const wire::KeyFormat& format_;
+  const std::shared_ptr<const Misfits> misfits_;  // May be null.
   const std::size_t most_requests_;
   const std::size_t most_bytes_;
   const std::size_t message_limit_;

@@ -22,7 +22,7 @@ ServiceCore::ServiceCore(const EndpointRequest& request, RequestHandler handler,
     if (const std::string text = graph::type_mismatch(entity_, other); !text.empty())
       context_->warn_once(entity_.name + entity_.hash + other.hash, text);
   });
-  local_ = context_->local_services.get(key);
+  local_ = context_->local_services.get(wire::local_key(entity_));
   local_->add(queue_);
   try {
     announcement_ = context_->announce(entity_);

@@ -29,6 +29,12 @@ std::uint32_t parse_domain(const std::string& text) {
   return static_cast<std::uint32_t>(domain);
 }
 
+KeyFormat parse_key_format(std::string_view name) {
+  if (name == "rmw_zenoh") return KeyFormat::RmwZenoh;
+  if (name == "ros2dds") return KeyFormat::Ros2dds;
+  fail(ErrorCode::InvalidArgument, "unknown key format '{}': use rmw_zenoh or ros2dds", name);
+}
+
 std::uint32_t domain_of(const Options& options) {
   return options.domain ? *options.domain
                         : from_environment(options, "ROS_DOMAIN_ID", parse_domain, 0U);
@@ -37,6 +43,12 @@ std::uint32_t domain_of(const Options& options) {
 Distro distro_of(const Options& options) {
   return options.distro ? *options.distro
                         : from_environment(options, "ROS_DISTRO", parse_distro, Distro::Jazzy);
+}
+
+KeyFormat key_format_of(const Options& options) {
+  return options.key_format
+             ? *options.key_format
+             : from_environment(options, "ROZEN_KEY_FORMAT", parse_key_format, KeyFormat::RmwZenoh);
 }
 
 RegistryOptions registry_options_of(const Options& options) {

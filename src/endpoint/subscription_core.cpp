@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "endpoint/bridged_history.hpp"
 #include "endpoint/incoming.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
@@ -34,7 +35,7 @@ SubscriptionCore::SubscriptionCore(const EndpointRequest& request, bool has_call
                           options.queue_bytes.value_or(default_queue_bytes(entity_.qos)),
                           options.max_blocking_time, callback_task_},
           static_cast<Inbox::Observer&>(*this))),
-      local_(context_->local_topics.get(key_)),
+      local_(context_->local_topics.get(wire::local_key(entity_))),
       any_lifespan_(wire::is_finite(entity_.qos.lifespan)) {}
 
 std::shared_ptr<SubscriptionCore> SubscriptionCore::open(const EndpointRequest& request,
@@ -66,7 +67,8 @@ void SubscriptionCore::subscribe(BufferGroup buffer_group) {
   if (wire::is_latched(qos)) {
     history = qos.history == History::KeepAll ? std::numeric_limits<std::size_t>::max() : qos.depth;
     subscribers_.push_back(context_->session.subscribe_with_history(
-        key_, history, wire::is_reliable(qos), handler_for(Route::Key)));
+        key_, history, wire::is_reliable(qos),
+        settle_bridged_history(*context_, entity_, handler_for(Route::Key))));
   } else {
     subscribers_.push_back(context_->session.subscribe(key_, handler_for(Route::Key)));
   }
@@ -79,11 +81,12 @@ void SubscriptionCore::subscribe(BufferGroup buffer_group) {
 }
 
 transport::SampleHandler SubscriptionCore::handler_for(Route route) const {
-  return [inbox = inbox_, &format = context_->format, topic = entity_.name,
+  return [inbox = inbox_, &format = context_->format, topic = entity_.name, misfits = misfits_,
           route](transport::Incoming&& incoming) {
     const bool sender_blocks = incoming.sender_blocks;
     const std::optional<Bytes> attachment = incoming.attachment;
     Sample sample = sample_of(std::move(incoming), format);
+    if (misfits && misfits->may_have_sent(sample.info)) return;
     if (sample.info.sequence == 0 && attachment && !format.read_attachment(*attachment)) {
       const std::uint64_t count = inbox->count(&Statistics::malformed_attachments);
       if (passed_milestone(count - 1, count)) {

@@ -18,6 +18,7 @@ TopicEndpoint::TopicEndpoint(const EndpointRequest& request, EntityKind kind, co
           request.type.converter(kind == EntityKind::Publisher ? Flow::Outward : Flow::Inward)),
       entity_(request.entity_as(kind, qos)),
       key_(context_->format.data_key(entity_)),
+      misfits_(Misfits::watch(*context_, entity_)),
       events_(request.group, std::move(on_event)),
       warn_of_mismatches_(warn_of_mismatches) {
   if (events_.is_heard() && wire::is_finite(entity_.qos.deadline)) {
@@ -41,7 +42,8 @@ void TopicEndpoint::observe(const Entity& other, bool present) {
   const EntityKind opposite =
       entity_.kind == EntityKind::Publisher ? EntityKind::Subscription : EntityKind::Publisher;
   const bool is_opposite = other.kind == opposite && !ignores(other);
-  const bool matches = is_opposite && other.type == entity_.type && other.hash == entity_.hash;
+  const bool matches =
+      is_opposite && graph::key_difference(other, entity_) == graph::KeyDifference::None;
   on_neighbour(other, present, matches);
   if (matches) {
     const auto count = [&](std::atomic<std::size_t>& counter) { present ? ++counter : --counter; };

@@ -5,6 +5,7 @@
 
 #include "endpoint/endpoint_request.hpp"
 #include "endpoint/event_queue.hpp"
+#include "endpoint/misfits.hpp"
 #include "endpoint/watchdog.hpp"
 #include "rozen/codec.hpp"
 #include "rozen/convert.hpp"
@@ -53,6 +54,7 @@ class TopicEndpoint : public Closable {
   const std::optional<Converter> converter_;
   Entity entity_;
   std::string key_;
+  const std::shared_ptr<const Misfits> misfits_;  ///< May be null.
   EventQueue events_;
   std::atomic<bool> closed_{false};
   std::atomic<std::size_t> matched_remotely_{0};

@@ -5,6 +5,7 @@
 #include "rozen/codec.hpp"
 #include "support/report.hpp"
 #include "types/adapt.hpp"
+#include "types/hash.hpp"
 
 namespace rozen {
 
@@ -52,7 +53,7 @@ WireType::WireType(ContextCore& context, const EndpointType& type, const std::st
       layout(type.layout),
       own_layout(layout),
       limits(context.limits) {
-  if (!hash.empty()) {
+  if (!hash.empty() && !(hash == unknown_type_hash && layout)) {
     check_announced(type, subject);
   } else if (!layout) {
     fail(ErrorCode::InvalidArgument, "{} needs a layout, or a type name and hash", subject);

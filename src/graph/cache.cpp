@@ -8,6 +8,7 @@
 #include "support/interruption.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
+#include "wire/dds_bridge.hpp"
 
 namespace rozen::graph {
 namespace {
@@ -32,18 +33,28 @@ std::vector<Entity> values_of(const Map& entities) {
 void Cache::apply(std::string_view token, bool alive, std::string_view ignored_session) {
   const auto entity = format_.parse_token(token);
   if (entity && entity->session == ignored_session) return;
+  const auto bridged =
+      !entity && format_.is_ros2dds ? wire::parse_dds_bridge_token(token) : std::nullopt;
   const std::lock_guard lock(mutex_);
-  if (!entity) {
+  if (entity) {
+    apply_to_entity(token, *entity, alive);
+  } else if (bridged) {
+    for (const Entity& one : *bridged) apply_to_entity(token, one, alive);
+  } else {
     if (!alive) return;
     ++malformed_;
     if (passed_milestone(malformed_ - 1, malformed_)) {
       warn("ignoring a malformed graph token ({} so far): {:.400}", malformed_, token);
     }
-  } else if (entity->kind == EntityKind::Node ? set_presence(nodes_, token, *entity, alive)
-                                              : apply_to_endpoints(token, *entity, alive)) {
-    for (const Listener& listener : general_listeners_) listener(*entity, alive);
   }
   announce_change();
+}
+
+void Cache::apply_to_entity(std::string_view token, const Entity& entity, bool alive) {
+  if (entity.kind == EntityKind::Node ? set_presence(nodes_, token, entity, alive)
+                                      : apply_to_endpoints(token, entity, alive)) {
+    for (const Listener& listener : general_listeners_) listener(entity, alive);
+  }
 }
 
 bool Cache::apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive) {

@@ -56,6 +56,7 @@ class Cache : public std::enable_shared_from_this<Cache> {
   };
   using Names = std::map<std::string, Name, std::less<>>;
 
+  void apply_to_entity(std::string_view token, const Entity& entity, bool alive);
   /// Returns whether anything changed.
   bool apply_to_endpoints(std::string_view token, const Entity& endpoint, bool alive);
   void announce_change();

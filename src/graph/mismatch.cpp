@@ -3,14 +3,17 @@
 #include "rozen/registry.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "types/hash.hpp"
 #include "wire/buffer_group.hpp"
+#include "wire/dds_bridge.hpp"
 #include "wire/qos.hpp"
 
 namespace rozen::graph {
 
 KeyDifference key_difference(const Entity& one, const Entity& other) {
   if (one.type != other.type) return KeyDifference::Type;
-  if (one.hash == other.hash) return KeyDifference::None;
+  if (one.hash == other.hash || one.hash == unknown_type_hash || other.hash == unknown_type_hash)
+    return KeyDifference::None;
   return one.hash == no_type_hash || other.hash == no_type_hash ? KeyDifference::Distro
                                                                 : KeyDifference::Hash;
 }
@@ -36,9 +39,17 @@ std::string type_mismatch(const Entity& publisher, const Entity& subscription) {
 std::string qos_mismatch(const Entity& publisher, const Entity& subscription) {
   const std::string shortfall = wire::qos_shortfall(publisher.qos, subscription.qos);
   if (shortfall.empty()) return "";
-  return formatted(
-      "on {}, {} offers less than {} asks for in {}. Data flows, without that guarantee",
-      publisher.name, publisher.node(), subscription.node(), shortfall);
+  return formatted("on {}, {} offers less than {} asks for in {}. {}", publisher.name,
+                   publisher.node(), subscription.node(), shortfall,
+                   shortfall_effect(publisher, subscription));
+}
+
+std::string_view shortfall_effect(const Entity& publisher, const Entity& subscription) {
+  // A bridge's writer is reliable, but has the durability of the end that it met first.
+  return wire::is_behind_dds_bridge(subscription) && wire::is_latched(subscription.qos) &&
+                 !wire::is_latched(publisher.qos)
+             ? "DDS may then deliver nothing"
+             : "Data flows, without that guarantee";
 }
 
 std::string buffer_mismatch(const Entity& publisher, const Entity& subscription) {

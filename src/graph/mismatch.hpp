@@ -11,7 +11,7 @@ namespace rozen::graph {
 
 enum class KeyDifference { None, Type, Distro, Hash };
 
-/// What makes the keys of two endpoints of one name differ.
+/// What keeps two endpoints of one name apart.
 KeyDifference key_difference(const Entity& one, const Entity& other);
 /// Whether the publisher writes only to buffer keys, and the subscription names no backend.
 bool is_outside_buffer_keys(const Entity& publisher, const Entity& subscription);
@@ -19,8 +19,10 @@ bool is_outside_buffer_keys(const Entity& publisher, const Entity& subscription)
 /// Their keys differ, so no data flows. It also takes a server and a client.
 std::string type_mismatch(const Entity& publisher, const Entity& subscription);
 
-/// The publisher offers less than was asked for. Data flows all the same.
+/// The publisher offers less than was asked for. Data flows all the same, except perhaps on DDS.
 std::string qos_mismatch(const Entity& publisher, const Entity& subscription);
+/// The end of that sentence.
+std::string_view shortfall_effect(const Entity& publisher, const Entity& subscription);
 
 /// The publisher writes only for its buffer group, and the subscription stays out of it.
 std::string buffer_mismatch(const Entity& publisher, const Entity& subscription);

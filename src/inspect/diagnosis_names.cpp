@@ -9,6 +9,7 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "wire/action_names.hpp"
+#include "wire/dds_bridge.hpp"
 
 namespace rozen::inspect::diagnosis {
 namespace {
@@ -196,6 +197,33 @@ bool check_domains(Exam& exam, bool is_offered_here) {
   return is_offered_there;
 }
 
+/// Returns whether the other key format has the name that was asked about.
+bool check_key_format(Exam& exam, bool is_offered_here) {
+  if (exam.asked.empty() ? !exam.all_channels.empty() : is_offered_here) return false;
+  const endpoint::ContextCore& context = exam.inspector.link().shared();
+  const bool is_ros2dds = context.format.is_ros2dds;
+  const wire::KeyFormat& other = is_ros2dds ? wire::rmw_zenoh_format() : wire::ros2dds_format();
+  graph::Cache there(other);
+  const auto read = [&](std::string_view pattern) {
+    for (const std::string& token : tokens_matching(exam.inspector, pattern))
+      there.apply(token, true);
+  };
+  read(other.token_pattern(context.domain));
+  if (other.is_ros2dds) read(wire::dds_bridge_tokens);
+
+  std::vector<Entity> found = exam.asked.empty() ? there.nodes() : there.endpoints(exam.asked);
+  found.append_range(there.endpoints(wire::send_goal.name_in(exam.asked)));
+  if (found.empty()) return false;
+  Names nodes;
+  for (const Entity& entity : found) nodes.insert(entity.node());
+  exam.findings.push_back({"other_key_format", exam.asked.empty() ? "the network" : exam.asked,
+                           formatted("the keys of {} are those of {}", listed(nodes),
+                                     is_ros2dds ? "rmw_zenoh" : "zenoh-bridge-ros2dds"),
+                           formatted("Give --key-format {}, or set ROZEN_KEY_FORMAT to that",
+                                     is_ros2dds ? "rmw_zenoh" : "ros2dds")});
+  return true;
+}
+
 void check_duplicate_nodes(Exam& exam) {
   Names involved;
   for (const Channel* channel : exam.channels) {
@@ -218,7 +246,10 @@ void check_duplicate_nodes(Exam& exam) {
 void check_names(Exam& exam) {
   const bool is_offered = std::ranges::any_of(
       exam.channels, [](const Channel* channel) { return !channel->offering.empty(); });
-  const bool is_offered_elsewhere = check_domains(exam, is_offered);
+  // The keys of ros2dds have no domain.
+  const bool has_domains = !exam.inspector.link().shared().format.is_ros2dds;
+  const bool is_in_other_domain = has_domains && check_domains(exam, is_offered);
+  const bool is_offered_elsewhere = check_key_format(exam, is_offered) || is_in_other_domain;
   if (!exam.asked.empty() && !is_offered && !is_offered_elsewhere)
     exam.findings.push_back(not_offered(exam));
   check_near_names(exam);

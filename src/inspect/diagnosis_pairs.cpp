@@ -150,7 +150,13 @@ void check_types(Exam& exam) {
   constexpr std::size_t most_keys = 16;
   Mismatches found;
   for (const Channel* channel : exam.channels) {
-    const auto variants = channel->by_key | std::views::values;
+    // Not `by_key`, since a key need not have the type.
+    std::map<std::pair<std::string, std::string>, Sides> by_type;
+    for (const Entity* end : channel->offering)
+      by_type[{end->type, end->hash}].offering.push_back(end);
+    for (const Entity* end : channel->using_it)
+      by_type[{end->type, end->hash}].using_it.push_back(end);
+    const auto variants = by_type | std::views::values;
     std::size_t compared = 0;
     for (const Sides& one : variants) {
       if (one.offering.empty() || ++compared > most_keys) continue;
@@ -168,25 +174,26 @@ void check_qos(Exam& exam) {
   for (const Channel* channel : exam.channels) {
     if (!channel->is_topic()) continue;
     using Group = std::set<const Entity*>;
-    std::map<std::string, std::pair<Group, Group>> by_shortfall;
+    std::map<std::pair<std::string, std::string_view>, std::pair<Group, Group>> by_shortfall;
     for (const auto& [key, sides] : channel->by_key) {
       for (const Entity* publisher : sides.offering) {
         for (const Entity* subscription : sides.using_it) {
           const std::string shortfall = wire::qos_shortfall(publisher->qos, subscription->qos);
           if (shortfall.empty()) continue;
-          auto& [publishers, subscriptions] = by_shortfall[shortfall];
+          auto& [publishers, subscriptions] =
+              by_shortfall[{shortfall, graph::shortfall_effect(*publisher, *subscription)}];
           publishers.insert(publisher);
           subscriptions.insert(subscription);
         }
       }
     }
     const auto nodes = [](const Group& all) { return listed(nodes_of({all.begin(), all.end()})); };
-    for (const auto& [shortfall, groups] : by_shortfall) {
+    for (const auto& [cause, groups] : by_shortfall) {
+      const auto& [shortfall, effect] = cause;
       exam.findings.push_back(
           {"qos_mismatch", channel->name,
-           formatted("the offer of {} falls short of the request of {} in {}. Data flows, without "
-                     "that guarantee",
-                     nodes(groups.first), nodes(groups.second), shortfall),
+           formatted("the offer of {} falls short of the request of {} in {}. {}",
+                     nodes(groups.first), nodes(groups.second), shortfall, effect),
            "Raise the publisher's QoS, or lower the subscription's", false});
     }
   }

@@ -17,14 +17,15 @@ namespace {
 
 class Probe {
  public:
-  Probe(transport::Session& session, const std::string& key, bool is_topic) {
+  Probe(endpoint::ContextCore& context, const std::string& key, bool is_topic) {
     // A token can spell a name that is no key, and so has no route.
     try {
       if (is_topic) {
-        sender_ = session.declare_sender(key, {});
+        sender_ = context.session.declare_sender(key, {});
       } else {
-        caller_ =
-            session.declare_caller(key, [served = is_served_](bool exists) { *served = exists; });
+        caller_ = context.session.declare_caller(
+            key, [served = is_served_](bool exists) { *served = exists; },
+            context.format.is_ros2dds);
       }
     } catch (const Error& error) {
       if (error.code() != ErrorCode::InvalidArgument) throw;
@@ -52,8 +53,8 @@ struct Listeners {
 std::vector<Listeners> probe_all(Exam& exam) {
   std::vector<Listeners> all;
   const auto add = [&](Listeners listeners, const std::string& key) {
-    listeners.probe = std::make_unique<Probe>(exam.inspector.link().shared().session, key,
-                                              listeners.channel->is_topic());
+    listeners.probe =
+        std::make_unique<Probe>(exam.inspector.link().shared(), key, listeners.channel->is_topic());
     all.push_back(std::move(listeners));
   };
   for (const Channel* channel : exam.channels) {

@@ -5,6 +5,7 @@
 #include "endpoint/context_core.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "types/hash.hpp"
 #include "wire/names.hpp"
 
 namespace rozen::inspect {
@@ -32,7 +33,8 @@ Link::Link(const Options& settings)
 }
 
 bool Link::excludes(const Entity& endpoint) const {
-  return has_fixed_distro && (distro() == Distro::Humble) != (endpoint.hash == no_type_hash);
+  return has_fixed_distro && endpoint.hash != unknown_type_hash &&
+         (distro() == Distro::Humble) != (endpoint.hash == no_type_hash);
 }
 
 std::string Link::explain_exclusion(std::string_view name) const {

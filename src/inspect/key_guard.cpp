@@ -6,6 +6,8 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "transport/key_expression.hpp"
+#include "wire/dds_bridge.hpp"
+#include "wire/key_format.hpp"
 
 namespace rozen::inspect {
 namespace {
@@ -73,15 +75,6 @@ bool begins_with_cdr_header(std::string_view value) {
   return value.size() >= 2 && value[0] == 0 && static_cast<std::uint8_t>(value[1]) <= 0x15;
 }
 
-/// A bridge's token has a key as one chunk, with `§` for each slash.
-std::string unescape_slashes(std::string_view chunk) {
-  constexpr std::string_view escape = "§";
-  std::string key(chunk);
-  for (std::size_t at = 0; (at = key.find(escape, at)) != std::string::npos;)
-    key.replace(at, escape.size(), "/");
-  return key;
-}
-
 }  // namespace
 
 std::optional<Hazard> hazard_of_put(std::string_view expression, std::string_view value) {
@@ -109,6 +102,13 @@ std::optional<Hazard> hazard_of_get(std::string_view expression) {
 AnnouncedKeys::AnnouncedKeys(Inspector& inspector) {
   for (const std::string& token : tokens_matching(inspector, bridge_tokens))
     read_bridge_token(token);
+  const wire::KeyFormat& ros2dds = wire::ros2dds_format();
+  for (const std::string& token : tokens_matching(inspector, ros2dds.token_pattern(0))) {
+    const auto own = ros2dds.parse_token(token);
+    if (!own || own->kind == EntityKind::Node) continue;
+    bridged_.insert({ros2dds.data_key(*own),
+                     own->kind == EntityKind::Service || own->kind == EntityKind::Client});
+  }
   for (const std::string& token : tokens_matching(inspector, namespaced_tokens)) {
     if (const auto announced = read_graph_token(token))
       roots_.insert(formatted("{}{}", announced->prefix, announced->entity.domain));
@@ -123,7 +123,7 @@ void AnnouncedKeys::read_bridge_token(std::string_view token) {
   if (chunks.end() - start < 5) return;
   const std::string_view kind = start[3];
   const std::string prefix(token.substr(0, start->data() - token.data()));
-  const std::string key = prefix + unescape_slashes(start[4]);
+  const std::string key = prefix + wire::unescape_dds_bridge_chunk(start[4]);
   if (kind.starts_with('A')) {
     for (const char* service : {"send_goal", "cancel_goal", "get_result"})
       bridged_.insert({formatted("{}/_action/{}", key, service), true});

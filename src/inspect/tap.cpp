@@ -6,7 +6,9 @@
 #include "support/milestone.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "types/hash.hpp"
 #include "wire/buffer_group.hpp"
+#include "wire/dds_bridge.hpp"
 #include "wire/qos.hpp"
 
 namespace rozen::inspect {
@@ -19,6 +21,19 @@ Qos qos_for(const std::vector<Entity>& publishers) {
   if (!all(wire::is_reliable)) qos.reliability = Reliability::BestEffort;
   if (!publishers.empty() && all(wire::is_latched)) qos.durability = Durability::TransientLocal;
   return qos;
+}
+
+/// A DDS bridge keeps ten times the history of a publisher, in case there are several. Except on
+/// /tf_static, the rest is mostly values that have been replaced.
+std::size_t history_depth(const std::vector<Entity>& publishers, std::size_t most) {
+  if (std::ranges::none_of(publishers, wire::is_behind_dds_bridge)) return most;
+  std::size_t depth = 0;
+  for (const Entity& publisher : publishers) {
+    if (publisher.qos.history == History::KeepAll || publisher.type == "tf2_msgs/msg/TFMessage")
+      return most;
+    depth += std::clamp<std::size_t>(publisher.qos.depth, 1, most);
+  }
+  return std::min(depth, most);
 }
 
 }  // namespace
@@ -51,10 +66,20 @@ void Tap::follow_graph() {
   }
 }
 
+Tap::Variant Tap::variant_of(const Entity& endpoint) const {
+  const bool is_on_trust = endpoint.hash == unknown_type_hash &&
+                           inspector_.link().registry().find(endpoint.type, endpoint.hash);
+  return {endpoint.type, is_on_trust ? inspector_.own_type(endpoint.type).hash : endpoint.hash};
+}
+
 void Tap::follow(const std::vector<Entity>& endpoints) {
   std::map<Variant, std::vector<Entity>> variants;
-  for (const Entity& endpoint : endpoints)
-    variants[{endpoint.type, endpoint.hash}].push_back(endpoint);
+  std::set<Variant> bridged;
+  for (const Entity& endpoint : endpoints) {
+    const Variant variant = variant_of(endpoint);
+    variants[variant].push_back(endpoint);
+    if (wire::is_behind_dds_bridge(endpoint)) bridged.insert(variant);
+  }
   // A guess that was made before any publisher came would look like a mismatch to them.
   std::erase_if(channels_, [&](const auto& entry) {
     return !variants.contains(entry.first) && entry.second.subscription.statistics().received == 0;
@@ -66,7 +91,7 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
       if (first.kind != EntityKind::Publisher) group.clear();
       // Before the layout is fetched, so that the subscription holds what comes meanwhile.
       Channel& channel = subscribe(
-          {first.type, first.hash, inspector_.link().registry().find(first.type, first.hash)},
+          {first.type, variant.second, inspector_.link().registry().find(first.type, first.hash)},
           group);
       if (!channel.codec && options_.needs_layout)
         channel.codec.emplace(inspector_.node().type_of(first).layout, inspector_.limits());
@@ -76,6 +101,8 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
       unknown.emplace_back(error.what());
     }
   }
+  for (auto& [variant, channel] : channels_)
+    channel.passes_over_bridges = !bridged.empty() && !bridged.contains(variant);
   if (!unknown.empty() && unknown.size() == variants.size() &&
       endpoints.front().kind == EntityKind::Publisher) {
     throw Error(ErrorCode::UnknownType, unknown.front());
@@ -86,6 +113,8 @@ void Tap::follow(const std::vector<Entity>& endpoints) {
 Tap::Channel& Tap::subscribe(const EndpointType& type, const std::vector<Entity>& publishers) {
   Qos qos = qos_for(publishers);
   if (!options_.history) qos.durability = Durability::Volatile;
+  if (wire::is_latched(options_.qos.applied_to(qos)))
+    qos.depth = history_depth(publishers, qos.depth);
   // Only a reliable subscription logs its losses.
   if (!options_.warn_of_losses) qos.reliability = Reliability::BestEffort;
   qos = options_.qos.applied_to(qos);
@@ -112,6 +141,7 @@ Tap::Channel& Tap::subscribe(const EndpointType& type, const std::vector<Entity>
 }
 
 void Tap::on_sample(const Channel& channel, const Sample& sample) {
+  if (channel.passes_over_bridges && sample.info.source_time == Time()) return;
   if (options_.warn_of_losses &&
       sample.info.receive_time - last_report_ > std::chrono::milliseconds(1)) {
     last_report_ = sample.info.receive_time;

@@ -50,10 +50,13 @@ class Tap {
   struct Channel {
     std::optional<TextCodec> codec{};
     RawSubscription subscription{};
+    /// What a DDS bridge sends with no hash comes on every channel of its type, but is for one.
+    bool passes_over_bridges = false;
   };
 
   void follow_graph();
   void follow(const std::vector<Entity>& endpoints);
+  Variant variant_of(const Entity& endpoint) const;
   Channel& subscribe(const EndpointType& type, const std::vector<Entity>& publishers);
   void on_sample(const Channel& channel, const Sample& sample);
   void warn_once(const std::string& text);

@@ -9,9 +9,11 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "types/declaration.hpp"
+#include "types/hash.hpp"
 #include "types/names.hpp"
 #include "types/writers.hpp"
 #include "wire/action_names.hpp"
+#include "wire/dds_bridge.hpp"
 
 namespace rozen::node {
 namespace {
@@ -69,15 +71,35 @@ GetTypeDescription::Response answer(ContextCore& context,
        endpoint.node(), endpoint.type, endpoint.hash, endpoint.name, known, reason);
 }
 
-RawClient client_for(Host& host, const Entity& endpoint, Duration timeout) {
+/// The services that may describe the endpoint's type.
+std::vector<std::string> describers_of(const ContextCore& context, const Entity& endpoint) {
+  constexpr std::string_view suffix = "/get_type_description";
   if (endpoint.hash == no_type_hash)
-    throw_unknown(*host.context, endpoint, "Humble cannot describe types");
+    throw_unknown(context, endpoint, "Humble cannot describe types");
+  if (endpoint.hash == unknown_type_hash)
+    throw_unknown(context, endpoint, "the bridge does not tell the hash to ask for");
+  if (!wire::is_behind_dds_bridge(endpoint)) return {endpoint.node().append(suffix)};
+  std::vector<std::string> names;
+  for (const Entity& other : context.graph->endpoints_of(endpoint.node())) {
+    if (other.kind == EntityKind::Service && other.name.ends_with(suffix))
+      names.push_back(other.name);
+  }
+  if (names.empty()) throw_unknown(context, endpoint, "no node behind it describes its types");
+  return names;
+}
+
+RawClient client_for(Host& host, const std::string& service, Duration timeout) {
   // With its hash even in a Humble context, as the other node is of a later distro.
   const TypePtr& layout = EndpointType::of<GetTypeDescription>().layout;
   const auto request =
-      host.request(endpoint.node() + "/get_type_description", {layout->name, layout->hash, layout},
-                   host.context->background());
+      host.request(service, {layout->name, layout->hash, layout}, host.context->background());
   return host.adopt<RawClient>(endpoint::ClientCore::open(request, {.timeout = timeout}, nullptr));
+}
+
+bool has_description(const Future<Payload>& reply) try {
+  return reply.ready() && decode<GetTypeDescription::Response>(reply.get()).successful;
+} catch (const Error&) {
+  return false;
 }
 
 /// The first endpoint of that name and kind to appear.
@@ -108,18 +130,34 @@ Service serve_type_descriptions(Host& host) {
 }
 
 TypeFetch::TypeFetch(Host& host, const Entity& endpoint, Duration timeout)
-    : context_(host.context),
-      endpoint_(endpoint),
-      client_(client_for(host, endpoint, timeout)),
-      reply_(client_.call_async(
-          encode(GetTypeDescription::Request{endpoint.type, endpoint.hash, false}))) {}
+    : context_(host.context), endpoint_(endpoint) {
+  const auto request = encode(GetTypeDescription::Request{endpoint.type, endpoint.hash, false});
+  for (const std::string& service : describers_of(*context_, endpoint)) {
+    clients_.push_back(client_for(host, service, timeout));
+    replies_.push_back(clients_.back().call_async(request));
+    replies_.back().outcome()->observe([graph = context_->graph] { graph->wake(); });
+  }
+}
 
 void TypeFetch::then(std::function<void()> callback) const {
-  reply_.then([callback = std::move(callback)](const Future<Payload>&) { callback(); });
+  for (const auto& reply : replies_) reply.then([callback](const Future<Payload>&) { callback(); });
+}
+
+bool TypeFetch::has_ended() const { return last_word() != nullptr; }
+
+const Future<Payload>* TypeFetch::last_word() const {
+  // First, or a description that came meanwhile would be passed over.
+  const bool all_ended = std::ranges::all_of(replies_, &FutureBase::ready);
+  const auto described = std::ranges::find_if(replies_, has_description);
+  if (described != replies_.end()) return &*described;
+  return all_ended ? &replies_.front() : nullptr;
 }
 
 TypePtr TypeFetch::layout() const try {
-  const auto response = decode<GetTypeDescription::Response>(reply_.get());
+  if (replies_.size() > 1) context_->graph->wait_until([&] { return has_ended(); }, forever);
+  const Future<Payload>* reply = last_word();
+  const auto response =
+      decode<GetTypeDescription::Response>((reply != nullptr ? *reply : replies_.front()).get());
   if (!response.successful) fail(ErrorCode::Refused, "{:.400}", response.failure_reason);
   TypePtr type = from_description(description_cast<TypeDescription>(response.type_description),
                                   context_->limits);

@@ -103,8 +103,8 @@ struct CommandLine {
   std::vector<std::string> remaining;
 
   CommandLine(int argc, const char* const* argv) {
-    constexpr std::array<std::string_view, 4> names{"--connect", "--domain", "--distro",
-                                                    "--interfaces"};
+    constexpr std::array<std::string_view, 5> names{"--connect", "--domain", "--distro",
+                                                    "--interfaces", "--key-format"};
     bool in_block = false;
     for (int i = 0; i < argc; ++i) {
       const std::string_view word = argv[i];
@@ -161,6 +161,7 @@ Options Options::from_args(int argc, const char* const* argv,
     if (name == "--domain") options.domain = endpoint::parse_domain(value);
     if (name == "--distro") options.distro = parse_distro(value);
     if (name == "--interfaces") options.interfaces.push_back(value);
+    if (name == "--key-format") options.key_format = endpoint::parse_key_format(value);
   }
   for (const std::string& rule : line.bare_rules) {
     warn("taking '{0}' for a remap rule; write --ros-args -r {0}, or -p for a parameter", rule);

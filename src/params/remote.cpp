@@ -7,6 +7,7 @@
 #include "rozen/type.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
+#include "types/hash.hpp"
 #include "wire/names.hpp"
 
 namespace rozen::params {
@@ -15,7 +16,8 @@ namespace {
 /// Our layout, under the name and hash that `other` announces.
 EndpointType type_for(const Entity& other, const EndpointType& ours) {
   const Type& layout = *ours.layout;
-  if (other.type != layout.name || (other.hash != layout.hash && other.hash != no_type_hash)) {
+  const bool has_hash = other.hash != no_type_hash && other.hash != unknown_type_hash;
+  if (other.type != layout.name || (has_hash && other.hash != layout.hash)) {
     fail(ErrorCode::TypeMismatch, "{} has the type {} ({}), not the standard {}", other.name,
          printable(other.type), printable(other.hash), layout.name);
   }

@@ -15,8 +15,9 @@ void pass_on(const z_loaned_reply_t* reply, ReplyListener& listener) {
 class ZenohCaller final : public Caller {
  public:
   ZenohCaller(const std::shared_ptr<Connection>& connection, std::string_view key,
-              RouteHandler on_route)
+              z_query_target_t target, RouteHandler on_route)
       : key_(key),
+        target_(target),
         opening_(connection,
                  [this, on_route = std::move(on_route)](const z_loaned_session_t* session) {
                    declare(session, on_route);
@@ -30,7 +31,7 @@ class ZenohCaller final : public Caller {
       auto attached = lender.lend(attachment);
       z_get_options_t settings;
       z_get_options_default(&settings);
-      settings.target = Z_QUERY_TARGET_ALL_COMPLETE;
+      settings.target = target_;
       settings.consolidation = z_query_consolidation_none();
       settings.allowed_destination = Z_LOCALITY_REMOTE;
       settings.timeout_ms = std::chrono::ceil<std::chrono::milliseconds>(timeout).count();
@@ -49,7 +50,7 @@ class ZenohCaller final : public Caller {
     session_ = session;
     z_querier_options_t settings;
     z_querier_options_default(&settings);
-    settings.target = Z_QUERY_TARGET_ALL_COMPLETE;
+    settings.target = target_;
     settings.allowed_destination = Z_LOCALITY_REMOTE;
     check(z_declare_querier(session, querier_.out(), key_.loan(), &settings), "call", key_.text());
     auto closure = make_closure<z_owned_closure_matching_status_t, const z_matching_status_t*>(
@@ -59,6 +60,7 @@ class ZenohCaller final : public Caller {
   }
 
   const Key key_;
+  const z_query_target_t target_;
   const z_loaned_session_t* session_ = nullptr;
   Owned<z_owned_querier_t> querier_;
   Owned<z_owned_matching_listener_t> listener_;
@@ -68,8 +70,9 @@ class ZenohCaller final : public Caller {
 }  // namespace
 
 std::unique_ptr<Caller> make_caller(const std::shared_ptr<Connection>& connection,
-                                    std::string_view key, RouteHandler on_route) {
-  return std::make_unique<ZenohCaller>(connection, key, std::move(on_route));
+                                    std::string_view key, z_query_target_t target,
+                                    RouteHandler on_route) {
+  return std::make_unique<ZenohCaller>(connection, key, target, std::move(on_route));
 }
 
 }  // namespace rozen::transport

@@ -80,8 +80,11 @@ std::unique_ptr<Declaration> Session::serve(std::string_view key, QueryHandler h
       });
 }
 
-std::unique_ptr<Caller> Session::declare_caller(std::string_view key, RouteHandler on_route) {
-  return make_caller(connection_, key, std::move(on_route));
+std::unique_ptr<Caller> Session::declare_caller(std::string_view key, RouteHandler on_route,
+                                                bool any_queryable) {
+  return make_caller(connection_, key,
+                     any_queryable ? Z_QUERY_TARGET_ALL : Z_QUERY_TARGET_ALL_COMPLETE,
+                     std::move(on_route));
 }
 
 const Errands& Session::errands() const { return connection_->errands; }

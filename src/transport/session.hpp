@@ -88,8 +88,10 @@ class Session {
 
   /// Takes other sessions' requests for exactly that key.
   std::unique_ptr<Declaration> serve(std::string_view key, QueryHandler handler);
-  /// It may be used once `on_route` has said that a server can be reached.
-  std::unique_ptr<Caller> declare_caller(std::string_view key, RouteHandler on_route);
+  /// It may be used once `on_route` has said that a server can be reached. With `any_queryable`, a
+  /// server need not claim to be complete for the key, which a DDS bridge does not.
+  std::unique_ptr<Caller> declare_caller(std::string_view key, RouteHandler on_route,
+                                         bool any_queryable = false);
   /// For sends that may block. `close` gives them a moment to finish.
   const Errands& errands() const;
 

@@ -7,6 +7,7 @@
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "types/catalog.hpp"
+#include "types/hash.hpp"
 #include "types/installation.hpp"
 #include "types/names.hpp"
 #include "types/search_path.hpp"
@@ -181,6 +182,8 @@ TypePtr Registry::find(std::string_view name, std::string_view hash) const {
   if (hash == no_type_hash) {
     return state_->try_link(state_->catalog_of(Distro::Humble), *canonical);
   }
+  if (hash == unknown_type_hash)
+    return state_->try_link(state_->catalog_of(state_->distro), *canonical);
   if (const auto added = state_->added_by_hash.find(hash); added != state_->added_by_hash.end()) {
     return added->second->name == *canonical ? added->second : nullptr;
   }

@@ -42,6 +42,10 @@ class KeyFormat {
  public:
   virtual ~KeyFormat() = default;
 
+  /// Whether it is the format of zenoh-bridge-ros2dds, whose tokens `wire/dds_bridge.hpp` has. A
+  /// key is then a bare name, which ends of any type and plain Zenoh programs share.
+  const bool is_ros2dds;
+
   /// Only endpoints with equal keys exchange data.
   virtual std::string data_key(const Entity& endpoint) const = 0;
   /// Where a Lyrical publisher writes for its buffer group; nothing in a format without those.
@@ -59,12 +63,22 @@ class KeyFormat {
   /// Returns the part of `buffer` that it filled.
   virtual Bytes write_attachment(const Attachment& attachment, AttachmentBuffer& buffer) const = 0;
   virtual std::optional<Attachment> read_attachment(Bytes bytes) const = 0;
+
+ protected:
+  explicit KeyFormat(bool ros2dds) : is_ros2dds(ros2dds) {}
 };
 
 /// The format of `rmw_zenoh_cpp`.
 const KeyFormat& rmw_zenoh_format();
+/// The format of zenoh-bridge-ros2dds.
+const KeyFormat& ros2dds_format();
 
-/// Its `buffer_group_key`, from the data key.
+/// In any format, only endpoints with equal results reach each other within a context.
+inline std::string local_key(const Entity& endpoint) {
+  return rmw_zenoh_format().data_key(endpoint);
+}
+
+/// rmw_zenoh's `buffer_group_key`, from the data key.
 inline std::string group_key_of(const std::string& data_key) { return data_key + "/_buf_cpu"; }
 
 // rozen's own signals sit under a chunk of the data key that no wildcard matches, so other

@@ -8,6 +8,7 @@
 #include "support/strings.hpp"
 #include "wire/key_format.hpp"
 #include "wire/qos.hpp"
+#include "wire/replaced.hpp"
 
 namespace rozen::wire {
 namespace {
@@ -25,14 +26,6 @@ constexpr std::size_t gid_offset = 17;
 constexpr std::size_t attachment_size = gid_offset + sizeof(Gid);
 // Early releases labelled each field. Their 16th message would otherwise pass for today's form.
 constexpr std::string_view early_label = "\x0Fsequence_number";
-
-std::string replaced(std::string_view original, std::string_view from, std::string_view to) {
-  std::string text(original);
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
 
 std::string mangle(std::string_view name) { return replaced(name, "/", "%"); }
 std::string demangle(std::string_view chunk) { return replaced(chunk, "%", "/"); }
@@ -95,6 +88,8 @@ std::vector<BufferBackend> parse_backends(std::string_view chunk) {
 
 class RmwZenohFormat final : public KeyFormat {
  public:
+  RmwZenohFormat() : KeyFormat(false) {}
+
   std::string data_key(const Entity& endpoint) const override {
     return formatted("{}{}/{}/{}", endpoint.domain, endpoint.name, to_dds_type(endpoint.type),
                      endpoint.hash);

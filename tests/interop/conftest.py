@@ -1,6 +1,7 @@
 """Gives each test a network of its own, for each peer and router that is installed."""
 
 import contextlib
+import os
 import socket
 
 import pytest
@@ -16,6 +17,8 @@ ROUTERS = ["rozen-router", "rmw_zenohd"] if ros_distro() else ["rozen-router"]
 collect_ignore_glob = (
     [] if ros_distro() else ["test_buffer_group.py", "test_rclcpp_*.py", "test_tool_verbs.py"]
 )
+HAS_DDS_BRIDGE = ros_distro() and "ZENOH_BRIDGE_ROS2DDS" in os.environ
+collect_ignore = [] if HAS_DDS_BRIDGE else ["test_dds_bridge.py"]
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -25,6 +28,11 @@ def pytest_terminal_summary(terminalreporter):
         else "Peers: hiroz only. No ROS 2 with rmw_zenoh_cpp is sourced, so the cases with rclcpp "
         "and rmw_zenohd were not collected"
     )
+    if not HAS_DDS_BRIDGE:
+        terminalreporter.write_line(
+            "The cases with DDS were not collected: they need ROS 2 with rmw_cyclonedds_cpp too, "
+            "and ZENOH_BRIDGE_ROS2DDS naming that program"
+        )
 
 
 def is_open(port):

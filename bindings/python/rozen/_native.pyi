@@ -66,6 +66,7 @@ class Context(Handle):
         domain: int | None,
         distro: str | None,
         interfaces: list[str],
+        key_format: str | None,
         mode: str,
         require_router: bool,
         shared_memory: bool,

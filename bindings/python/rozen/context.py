@@ -22,6 +22,7 @@ class ContextOptions(TypedDict, total=False):
     domain: int | None
     distro: Distro | None
     interfaces: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+    key_format: Literal["rmw_zenoh", "ros2dds"] | None
     mode: Literal["auto", "peer", "client"]
     require_router: bool
     shared_memory: bool
@@ -74,6 +75,7 @@ class Context(Handle):
                 os.fspath(folder)
                 for folder in ([folders] if isinstance(folders, str | os.PathLike) else folders)
             ],
+            options.get("key_format"),
             options.get("mode", "auto"),
             options.get("require_router", False),
             options.get("shared_memory", False),

@@ -1,5 +1,6 @@
 #include "rozen/context.hpp"
 
+#include "endpoint/settings.hpp"
 #include "loop.hpp"
 #include "rozen/registry.hpp"
 #include "support/report.hpp"
@@ -45,7 +46,8 @@ struct Spinner {
 PyContext open_context(const std::vector<std::string>& args, std::vector<std::string> connect,
                        std::optional<std::uint32_t> domain,
                        const std::optional<std::string>& distro,
-                       std::vector<std::string> interfaces, std::string_view mode,
+                       std::vector<std::string> interfaces,
+                       const std::optional<std::string>& key_format, std::string_view mode,
                        bool require_router, bool shared_memory, bool use_environment) {
   std::vector<const char*> words{""};
   for (const std::string& word : args) words.push_back(word.c_str());
@@ -54,6 +56,7 @@ PyContext open_context(const std::vector<std::string>& args, std::vector<std::st
   if (domain) options.domain = domain;
   if (distro) options.distro = parse_distro(*distro);
   if (!interfaces.empty()) options.interfaces = std::move(interfaces);
+  if (key_format) options.key_format = endpoint::parse_key_format(*key_format);
   if (mode != "auto" && mode != "peer" && mode != "client")
     fail(ErrorCode::InvalidArgument, "mode must be 'auto', 'peer' or 'client', not '{}'", mode);
   options.mode = mode == "auto" ? Mode::Auto : mode == "peer" ? Mode::Peer : Mode::Client;

@@ -27,6 +27,8 @@ pub struct Options {
     /// `humble`, `jazzy`, `kilted` or `lyrical`.
     pub distro: Option<String>,
     pub interfaces: Vec<String>,
+    /// `rmw_zenoh` or `ros2dds`.
+    pub key_format: Option<String>,
     /// They are read for `--ros-args`, `--connect` and the like.
     pub args: Vec<String>,
     pub mode: Mode,
@@ -91,10 +93,12 @@ impl Context {
         let connect = text(&options.connect.join(","))?;
         let distro = text(options.distro.as_deref().unwrap_or_default())?;
         let interfaces = text(&options.interfaces.join(":"))?;
+        let key_format = text(options.key_format.as_deref().unwrap_or_default())?;
         let chosen = sys::ContextOptions {
             connect: connect.as_ptr(),
             distro: distro.as_ptr(),
             interfaces: interfaces.as_ptr(),
+            key_format: key_format.as_ptr(),
             args: words.as_ptr(),
             arg_count: words.len(),
             domain: options.domain.unwrap_or(0),

@@ -45,6 +45,7 @@ pub struct ContextOptions {
     pub connect: *const c_char,
     pub distro: *const c_char,
     pub interfaces: *const c_char,
+    pub key_format: *const c_char,
     pub args: *const *const c_char,
     pub arg_count: usize,
     pub domain: u32,

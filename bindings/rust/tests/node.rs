@@ -255,6 +255,28 @@ fn each_context_has_its_distro() -> Result<()> {
 }
 
 #[test]
+fn each_context_has_its_key_format() -> Result<()> {
+    let network = Network::new();
+    let by_field = Options {
+        key_format: Some("ros2dds".into()),
+        ..Options::default()
+    };
+    let by_flag = Options {
+        args: vec!["--key-format=ros2dds".into()],
+        ..Options::default()
+    };
+    let (one, other) = (
+        network.node_with("one", by_field),
+        network.node_with("other", by_flag),
+    );
+    let out = one.publisher("n", Qos::latched(1))?;
+    out.publish(&Int64 { data: 3 })?;
+    let mut numbers = other.subscribe::<Int64>("n", Qos::latched(1))?;
+    assert_eq!(numbers.receive(PATIENCE)?, Some(Int64 { data: 3 }));
+    Ok(())
+}
+
+#[test]
 fn goals_end_with_their_real_status() -> Result<()> {
     let network = Network::new();
     let (tell, cleaned_up) = mpsc::channel();
