@@ -139,7 +139,7 @@ TypeFetch::TypeFetch(Host& host, const Entity& endpoint, Duration timeout)
   }
 }
 
-void TypeFetch::then(std::function<void()> callback) const {
+void TypeFetch::then(const std::function<void()>& callback) const {
   for (const auto& reply : replies_) reply.then([callback](const Future<Payload>&) { callback(); });
 }
 

@@ -15,7 +15,7 @@ class TypeFetch {
   TypeFetch(endpoint::Host& host, const Entity& endpoint, Duration timeout);
 
   /// Calls back on the context's own thread whenever `has_ended` may have changed.
-  void then(std::function<void()> callback) const;
+  void then(const std::function<void()>& callback) const;
   /// Whether `layout` would not wait.
   bool has_ended() const;
   /// Waits for the reply, checks it against the hash and adds it to the registry. Throws
