@@ -7,6 +7,7 @@ function(rozen_benchmark name)
   add_dependencies(benchmarks bench_${name})
 endfunction()
 
+rozen_benchmark(bag rozen)
 rozen_benchmark(baseline_node zenohc::lib)
 rozen_benchmark(bulk rozen)
 rozen_benchmark(client_open zenohc::lib)

@@ -8,15 +8,28 @@ find_package(ftxui 6.1 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg>=3)
 # Its package files ask for zlib's headers, which nothing here includes.
 find_path(png_include png.h REQUIRED)
 find_library(png_library png16 REQUIRED)
 pkg_check_modules(xxhash REQUIRED libxxhash)
+find_path(sqlite_include sqlite3.h REQUIRED)
+find_library(sqlite_library sqlite3 REQUIRED)
 
 if(NOT ZENOHC_BUILD_WITH_UNSTABLE_API OR NOT ZENOHC_BUILD_WITH_SHARED_MEMORY)
   message(FATAL_ERROR "rozen needs a zenoh-c built with its unstable API and shared memory")
 endif()
+
+# It is not linked: librozen loads it when it first reads a .db3 file.
+add_library(rozen_sqlite INTERFACE)
+target_include_directories(rozen_sqlite SYSTEM INTERFACE ${sqlite_include})
+target_link_libraries(rozen_sqlite INTERFACE ${CMAKE_DL_LIBS})
+add_library(rozen_sqlite_library SHARED IMPORTED)
+file(REAL_PATH ${sqlite_library} sqlite_file)
+set_target_properties(rozen_sqlite_library PROPERTIES
+  IMPORTED_LOCATION ${sqlite_file} IMPORTED_SONAME libsqlite3.so.0)
 
 add_library(rozen_xxhash INTERFACE)
 target_include_directories(rozen_xxhash SYSTEM INTERFACE ${xxhash_INCLUDE_DIRS})

@@ -20,7 +20,7 @@ function(rozen_test layer)
   add_dependencies(tests ${layer}_test)
 endfunction()
 
-foreach(layer types cdr text wire transport graph params tf)
+foreach(layer types cdr text wire transport graph params tf bag)
   rozen_test(${layer})
 endforeach()
 

@@ -48,13 +48,17 @@ CLI::Option* add_to(CLI::App& app, const std::string& name, Text* target, const 
   return app.add_option(name, *target, help);
 }
 
-CLI::Option* add(CLI::App& app, const std::string& name, Command::Target target,
+/// As in `ros2 bag`, `--topics...` takes all the words up to the next option, and `--clock=40` may
+/// stand without its value.
+CLI::Option* add(CLI::App& app, const std::string& spelling, Command::Target target,
                  const std::string& help) {
+  const std::string name = spelling.substr(0, spelling.find_first_of(".="));
   CLI::Option* option =
       std::visit([&](auto* value) { return add_to(app, name, value, help); }, target);
   option->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
   // So that `--connect HOST topic list` does not take three hosts.
-  if (name.starts_with('-')) option->allow_extra_args(false);
+  if (name.starts_with('-')) option->allow_extra_args(spelling.ends_with("..."));
+  if (spelling.contains('=')) option->expected(0, 1)->default_str(spelling.substr(name.size() + 1));
   return option;
 }
 

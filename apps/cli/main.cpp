@@ -23,6 +23,7 @@ int main(int argc, char** argv) {
     declare_lifecycle(root);
     declare_log(root);
     declare_tf(root);
+    declare_bag(root);
     declare_graph(root);
     declare_top(root);
     declare_doctor(root);

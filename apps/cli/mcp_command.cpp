@@ -43,6 +43,8 @@ void declare_mcp(Command& root) {
                 "Bound a numeric field of what is written; repeatable")
       .argument("--allow-connect", &given->policy.allow_connect,
                 "Let calls name only these endpoints; repeatable")
+      .argument("--allow-read", &given->policy.allow_read,
+                "Let tools read the recordings in a folder; repeatable")
       .flag("--read-only", &given->policy.read_only, "Forbid every write")
       .argument("--max-request-bytes", &given->request_bytes,
                 formatted("Of one request [{}]", standard.request_bytes))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "rozen/dynamic_message.hpp"
 #include "support/report.hpp"
@@ -132,6 +133,12 @@ Policy::Policy(PolicyOptions options) : options_(std::move(options)) {
     pattern = full_pattern("--allow-write", pattern);
   for (std::string& endpoint : options_.allow_connect)
     endpoint = transport::normalize_endpoint(endpoint);
+  for (std::string& folder : options_.allow_read) {
+    std::error_code failure;
+    if (!std::filesystem::is_directory(folder, failure))
+      fail(ErrorCode::InvalidArgument, "--allow-read takes a folder, and '{}' is none", folder);
+    folder = std::filesystem::canonical(folder);
+  }
   for (const std::string& text : options_.limits) {
     const Limit& limit = limits_.emplace_back(text);
     const auto overlaps = [&](std::string_view name) { return may_overlap(name, limit.pattern); };
@@ -149,6 +156,29 @@ bool Policy::lists(const std::string& endpoint) const {
 void Policy::check_connect(const std::string& endpoint) const {
   if (options_.allow_connect.empty() || lists(endpoint)) return;
   fail(ErrorCode::Refused, "the server was not started with --allow-connect {}", endpoint);
+}
+
+std::string Policy::check_read(const std::string& path) const {
+  namespace fs = std::filesystem;
+  const std::vector<std::string>& folders = options_.allow_read;
+  if (folders.empty())
+    fail(ErrorCode::Refused, "the user must start the server with --allow-read FOLDER");
+  const auto is_allowed = [&](const fs::path& place) {
+    return std::ranges::any_of(folders, [&](const fs::path& folder) {
+      return std::ranges::mismatch(folder, place).in1 == folder.end();
+    });
+  };
+  std::error_code failure;
+  const auto is_there = [&](const fs::path& folder) { return fs::exists(folder / path, failure); };
+  const auto home = std::ranges::find_if(folders, is_there);
+  const fs::path named = fs::path(home == folders.end() ? folders.front() : *home) / path;
+  // One answer for all that is outside, whether or not it exists.
+  const fs::path wanted = fs::canonical(named, failure);
+  if (path.contains('\0') || failure || !is_allowed(wanted)) {
+    fail(ErrorCode::Refused, "'{}' is not in the folders that --allow-read names: {}", path,
+         join(folders, ", "));
+  }
+  return wanted;
 }
 
 void Policy::check_write(const std::string& name) const {

@@ -15,6 +15,7 @@ std::vector<Tool> ros_tools() {
   add_topic_tools(tools, shelf);
   add_node_tools(tools, shelf);
   add_frame_tools(tools);
+  add_recording_tools(tools, shelf);
   add_write_tools(tools, shelf);
   add_goal_tools(tools, shelf);
   return tools;

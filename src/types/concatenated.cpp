@@ -1,6 +1,8 @@
 // The form in which a recording holds a type: its definition, and after a line of `=` and a heading
 // such as `MSG: pkg/Type`, that of each dependency. In IDL the type itself has a heading too.
 
+#include "types/concatenated.hpp"
+
 #include <algorithm>
 
 #include "rozen/type.hpp"
@@ -99,20 +101,25 @@ TypePtr parse_concatenated(std::string_view name, std::string_view text, const L
   fail(ErrorCode::BadDefinition, "the {} declares only other types", origin);
 }
 
-std::string concatenated_definition(const Type& type) {
-  const std::string rule(80, '=');
-  const std::vector<TypePtr> dependencies = nested_types(type);
-  const bool idl = needs_idl(type) || std::ranges::any_of(dependencies, [](const TypePtr& nested) {
-                     return needs_idl(*nested);
-                   });
-  const auto idl_section = [&](const Type& one) {
-    return formatted("{}\nIDL: {}\n{}", rule, one.name, idl_text(one));
+std::string concatenated_idl(const Type& type) {
+  const auto section = [](const Type& one) {
+    return formatted("{:=<80}\nIDL: {}\n{}", "", one.name, idl_text(one));
   };
-  std::string text = idl ? idl_section(type) : msg_text(type);
+  std::string text = section(type);
+  for (const TypePtr& nested : nested_types(type)) text += section(*nested);
+  return text;
+}
+
+std::string concatenated_definition(const Type& type) {
+  const std::vector<TypePtr> dependencies = nested_types(type);
+  if (needs_idl(type) ||
+      std::ranges::any_of(dependencies, [](const TypePtr& nested) { return needs_idl(*nested); })) {
+    return concatenated_idl(type);
+  }
+  std::string text = msg_text(type);
   for (const TypePtr& nested : dependencies) {
-    text += idl ? idl_section(*nested)
-                : formatted("{}\nMSG: {}\n{}", rule,
-                            type_text({.kind = Kind::Nested, .nested = nested}), msg_text(*nested));
+    text += formatted("{:=<80}\nMSG: {}\n{}", "",
+                      type_text({.kind = Kind::Nested, .nested = nested}), msg_text(*nested));
   }
   return text;
 }

@@ -1,11 +1,16 @@
 """An installed rozen, moved away from where it was put, serves CMake and pkg-config users."""
 
+import re
 import shlex
 import subprocess
+from pathlib import Path
 
 import pytest
+from rosbags.rosbag2 import Writer
 
+from foreign_types import TYPES, serialize
 from harness import BUILD, ROOT, Process, clean_environment
+from recordings import INT
 from terminal import Terminal
 
 
@@ -63,3 +68,15 @@ def test_top_runs_from_it_and_the_library_needs_no_ftxui(keep, router, prefix):
         "top", "--connect", router.endpoint, program=program, env={"LD_LIBRARY_PATH": ""}
     )
     keep(screen).expect("No topics")
+
+
+def test_it_reads_sqlite_with_its_own_copy_which_nothing_else_loads(prefix, tmp_path):
+    with Writer(tmp_path / "bag", version=9) as writer:
+        writer.write(writer.add_connection("/n", INT, typestore=TYPES), 1, serialize(INT))
+    program = prefix / "bin" / "rozen"
+    assert "libsqlite" not in output_of("ldd", program)
+    variables = {"LD_LIBRARY_PATH": "", "LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": tmp_path / "loader"}
+    assert "data: 0" in output_of(program, "bag", "cat", tmp_path / "bag", **variables)
+    started = re.findall("calling init: (.*)", next(tmp_path.glob("loader.*")).read_text())
+    carried = [path for path in started if re.search("sqlite|icu|zstd|lz4", Path(path).name)]
+    assert len(carried) >= 3 and all(path.startswith(str(prefix)) for path in carried)

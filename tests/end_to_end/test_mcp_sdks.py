@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import foreign
-from harness import ROOT, ROZEN, Process
+from harness import ROOT, ROZEN, VECTORS, Process
 from mcp_client import HANDSHAKES, STATELESS
 
 DRIVERS = {
@@ -79,6 +79,12 @@ CALLS = [
         {"target": "base", "source": "laser", "timeout": 30},
         {"translation": {"x": 0, "y": 0, "z": 0.2}, "static": True},
     ),
+    ("ros_describe_recording", {"path": "recording_v8"}, {"messages": 19, "files": 2}),
+    (
+        "ros_read_recording",
+        {"path": "recording_v8", "topics": ["/pose"], "count": 1},
+        {"messages": [{"message": {"pose": {"position": is_on_circle}}}], "next_offset": 1},
+    ),
     ("ros_logs", {"nodes": ["demo_robot"], "count": 1}, {"logs": [{"logger": "demo_robot"}]}),
     (
         "ros_set_parameters",
@@ -140,7 +146,7 @@ class Driver(Process):
 @pytest.mark.parametrize("sdk", DRIVERS)
 def test_an_official_client_drives_every_tool(keep, robot, sdk, mode, revision):
     notes = keep(foreign.Node(robot)).listen("demo/note", lambda sample: sample.payload.to_string())
-    flags = [f"--allow-write={name}" for name in WRITABLE]
+    flags = [f"--allow-write={name}" for name in WRITABLE] + [f"--allow-read={VECTORS}"]
     driver = keep(Driver(*DRIVERS[sdk], mode, ROZEN, "mcp", "--connect", robot, *flags))
     offer = driver.answer(0)
     assert offer["revision"] == revision

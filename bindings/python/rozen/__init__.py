@@ -4,6 +4,7 @@ lazy from . import tf
 lazy from ._native import Message, from_cdr, from_json, to_cdr, to_json
 lazy from .actions import ActionClient, ActionServer, ClientGoal, ServerGoal
 lazy from .arrays import as_array, cloud_from_array, image_from_array
+lazy from .bag import BagReader, BagTopic, BagWriter
 lazy from .clock import Clock
 lazy from .context import Context, remaining_arguments
 lazy from .errors import (
@@ -11,6 +12,7 @@ lazy from .errors import (
     BadPayload,
     BadValue,
     Closed,
+    DamagedBag,
     Error,
     InvalidArgument,
     LimitExceeded,
@@ -71,6 +73,9 @@ __all__ = [
     "BadDefinition",
     "BadPayload",
     "BadValue",
+    "BagReader",
+    "BagTopic",
+    "BagWriter",
     "BufferGroup",
     "Cache",
     "CallbackGroup",
@@ -80,6 +85,7 @@ __all__ = [
     "Clock",
     "Closed",
     "Context",
+    "DamagedBag",
     "Entity",
     "Error",
     "Event",

@@ -25,6 +25,10 @@ class BadPayload(Error, ValueError):
     """Bytes that are not a message of their type."""
 
 
+class DamagedBag(BadPayload):
+    """A recording that is cut short or corrupt. It is raised after all that could be read."""
+
+
 class BadValue(Error, ValueError):
     """A value that does not fit its field or parameter."""
 

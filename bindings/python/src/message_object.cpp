@@ -4,27 +4,17 @@
 #include <structmember.h>
 
 #include <array>
-#include <exception>
 #include <utility>
 
 #include "message_arrays.hpp"
 #include "message_values.hpp"
+#include "python_error.hpp"
 #include "support/report.hpp"
 
 namespace rozen::python {
 namespace {
 
 PyTypeObject* base_type = nullptr;
-
-/// Has nanobind turn the exception that is being handled into Python's error.
-[[gnu::cold]] void set_python_error() noexcept {
-  try {
-    nb::cpp_function(
-        [exception = std::current_exception()] { std::rethrow_exception(exception); })();
-  } catch (nb::python_error& error) {
-    error.restore();
-  }
-}
 
 template <auto Failure, class Function>
 auto guarded(const Function& function) noexcept -> decltype(function()) {

@@ -30,4 +30,5 @@ NB_MODULE(_native, module) {
   bind_actions(module);
   bind_parameters(module);
   bind_frames(module);
+  bind_recordings(module);
 }

@@ -36,6 +36,8 @@ std::string_view name_in(const Names<Value>& names, Value value) {
   return std::ranges::find(names, value, &Names<Value>::value_type::second)->first;
 }
 
+}  // namespace
+
 nb::object to_python(const Qos& qos) {
   const auto seconds = [](Duration time) {
     return wire::is_finite(time) ? Seconds(to_seconds(time)) : std::nullopt;
@@ -45,8 +47,6 @@ nb::object to_python(const Qos& qos) {
                 seconds(qos.deadline), seconds(qos.lifespan), name_in(livelinesses, qos.liveliness),
                 seconds(qos.lease));
 }
-
-}  // namespace
 
 nb::list texts(const std::vector<std::string>& all) {
   nb::list list;

@@ -39,6 +39,7 @@ nb::object record(const char* name, Fields&&... fields) {
 
 Qos qos_of(nb::handle qos);
 BufferGroup buffer_group_of(std::string_view name);
+nb::object to_python(const Qos& qos);
 nb::object to_python(const Entity& entity);
 nb::object to_python(const MessageInfo& info);
 nb::object to_python(const SubscriptionStatistics& statistics);
