@@ -6,7 +6,6 @@
 
 #include "support/report.hpp"
 #include "transport/address.hpp"
-#include "transport/self_report.hpp"
 
 namespace rozen::transport {
 namespace {
@@ -115,6 +114,14 @@ std::vector<std::string> linked_routers(const z_loaned_session_t* session) {
       [&](const z_id_t* id) { routers.push_back(to_string(*id)); });
   z_info_routers_zid(session, closure.move());
   return routers;
+}
+
+std::optional<SelfReport> fetch_report(const z_loaned_session_t* session, std::string_view id,
+                                       std::string_view role) try {
+  return report_from(ask(session, report_key(id, role)));
+} catch (const json::exception& error) {
+  debug("the {} {} does not tell of itself: {}", role, id, error.what());
+  return std::nullopt;
 }
 
 std::vector<std::string> router_locators(const z_loaned_session_t* router) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "transport/self_report.hpp"
 #include "transport/zenoh.hpp"
 
 // What a session and its router say about themselves.
@@ -18,6 +19,10 @@ void watch_links(const z_loaned_session_t* session,
 
 /// The ids of the routers that the session is linked to now.
 std::vector<std::string> linked_routers(const z_loaned_session_t* session);
+
+/// Asks another session for its page. Nothing if it gives none within two seconds.
+std::optional<SelfReport> fetch_report(const z_loaned_session_t* session, std::string_view id,
+                                       std::string_view role);
 
 /// Where a router's own session listens.
 std::vector<std::string> router_locators(const z_loaned_session_t* router);

@@ -11,6 +11,7 @@
 #include "support/strings.hpp"
 #include "transport/address.hpp"
 #include "transport/admin_space.hpp"
+#include "transport/link_mender.hpp"
 #include "transport/link_obstacle.hpp"
 
 namespace rozen::transport {
@@ -205,6 +206,7 @@ void Connection::adopt(SharedSession session) {
   if (*closed_) return close_session(session);
   session_ = std::move(session);
   watch_routers();
+  if (mode_ == Mode::Peer) mender_ = LinkMender::start(session_, config_, errands);
   for (const Action& action : waiting_) action(session_->loan());
   is_open_ = true;
 }
@@ -245,6 +247,7 @@ void Connection::close() {
     const std::lock_guard lock(mutex_);
     if (closed_->exchange(true)) return;
   }
+  if (mender_) mender_->stop();
   errands.wait(close_timeout);
   if (pool_) pool_->await_receivers();
   close_session(session_);

@@ -14,6 +14,8 @@
 
 namespace rozen::transport {
 
+class LinkMender;
+
 /// Opens a session in the right mode, now or once a router appears, and tells the user when the
 /// router is missing. A session cannot change its mode, and the right one depends on the router.
 class Connection : public std::enable_shared_from_this<Connection> {
@@ -76,6 +78,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::mutex mutex_;
   std::list<Action> waiting_;
   SharedSession session_;
+  std::shared_ptr<LinkMender> mender_;
   std::atomic<bool> is_open_{false};
   // Shared with the router watch, which must not keep the connection alive.
   std::shared_ptr<std::atomic<bool>> closed_ = std::make_shared<std::atomic<bool>>(false);
