@@ -89,8 +89,10 @@ void census(rozen::Context& context) {
   const auto timer = node.timer(200ms, [&] {
     std::size_t endpoints = 0;
     for (const auto& topic : graph.topics()) endpoints += topic.publishers + topic.subscriptions;
-    const std::string now = std::to_string(graph.nodes().size() - 1) + " nodes, " +
-                            std::to_string(endpoints) + " endpoints";
+    const auto nodes = std::ranges::count_if(
+        graph.nodes(), [](const auto& one) { return one.node_name != "_census"; });
+    const std::string now =
+        std::to_string(nodes) + " nodes, " + std::to_string(endpoints) + " endpoints";
     if (std::exchange(last, now) != now) say(now);
   });
   context.spin_until_signal();
