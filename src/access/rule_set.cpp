@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "transport/key_expression.hpp"
 
@@ -35,11 +36,14 @@ RuleSet::RuleSet(const json& section)
   const bool allows_by_default = lets_strangers_in_;
   for (const json& rule : section.at("rules")) {
     const json& flows = rule.at("flows");
-    rules_[rule.at("id")] = {
-        .allows = rule.at("permission") == "allow",
-        .flows = flows.is_null() ? Names{"egress", "ingress"} : flows.get<Names>(),
-        .messages = rule.at("messages"),
-        .keys = rule.at("key_exprs")};
+    Rule& own = rules_[rule.at("id")];
+    own = {.allows = rule.at("permission") == "allow",
+           .flows = flows.is_null() ? Names{"egress", "ingress"} : flows.get<Names>(),
+           .messages = rule.at("messages")};
+    for (const std::string& key : rule.at("key_exprs").get<Names>()) {
+      const std::size_t slash = key.rfind('/', key.find('*'));
+      own.keys.emplace(slash == std::string::npos ? "" : key.substr(0, slash), key);
+    }
   }
   // Zenoh then reads none of the three.
   if (rules_.empty() || section.at("policies").empty()) return;
@@ -68,14 +72,21 @@ RuleSet::RuleSet(const json& section)
   }
 }
 
+bool RuleSet::Rule::covers(std::string_view key) const {
+  for (std::size_t end = 0;; end = std::min(key.find('/', end + 1), key.size())) {
+    const auto [first, last] = keys.equal_range(key.substr(0, end));
+    const auto includes = [&](const auto& entry) { return transport::includes(entry.second, key); };
+    if (std::any_of(first, last, includes)) return true;
+    if (end == key.size()) return false;
+  }
+}
+
 bool RuleSet::Party::may(std::string_view flow, std::string_view message,
                          std::string_view key) const {
   const auto says = [&](const std::vector<const Rule*>& rules, bool allows) {
     return std::ranges::any_of(rules, [&](const Rule* rule) {
       return rule->allows == allows && std::ranges::contains(rule->flows, flow) &&
-             std::ranges::contains(rule->messages, message) &&
-             std::ranges::any_of(
-                 rule->keys, [&](const std::string& own) { return transport::includes(own, key); });
+             std::ranges::contains(rule->messages, message) && rule->covers(key);
     });
   };
   return std::ranges::any_of(verdicts_, [&](const auto& rules) {
@@ -86,7 +97,7 @@ bool RuleSet::Party::may(std::string_view flow, std::string_view message,
 Names RuleSet::Party::keys() const {
   Names all;
   for (const auto& rules : verdicts_) {
-    for (const Rule* rule : rules) all.insert_range(rule->keys);
+    for (const Rule* rule : rules) all.insert_range(std::views::values(rule->keys));
   }
   return all;
 }

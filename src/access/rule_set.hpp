@@ -14,7 +14,10 @@ class RuleSet {
   struct Rule {
     bool allows;
     Names flows, messages;
-    std::vector<std::string> keys;
+    /// By the chunks before their first wildcard, so that a key is tried against few of them.
+    std::multimap<std::string, std::string, std::less<>> keys{};
+
+    bool covers(std::string_view key) const;
   };
 
   /// A link that fits one of the subjects.
