@@ -27,7 +27,9 @@ Link::Link(const Options& settings)
       has_fixed_distro(options.distro ||
                        (options.use_environment && !environment("ROS_DISTRO").empty())) {
   if (!wait_for_graph(graph_timeout)) {
-    fail(ErrorCode::Timeout, "the router did not send its graph within {} s",
+    fail(ErrorCode::Timeout,
+         "the router did not send its graph within {} s: it is stalled, or its access rules give "
+         "this link no role",
          graph_timeout.count());
   }
 }
