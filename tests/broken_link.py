@@ -10,12 +10,12 @@ IMPATIENT = {
 }
 
 
-def break_link(publisher, reader):
-    """`publisher` has keep-all images, to which the process `reader` subscribes."""
+def break_link(publisher, reader, **message):
+    """The process `reader` subscribes to the keep-all `publisher`. The message is a large one."""
     before = len(publisher.puppet.lines("Closing transport"))
 
     def has_given_up():
-        publisher.ask("publish", count=1, first=0, size=1 << 20)
+        publisher.ask("publish", count=1, first=0, **message)
         return len(publisher.puppet.lines("Closing transport")) > before
 
     with reader.frozen():

@@ -20,7 +20,7 @@ def test_it_is_noticed_and_mended_while_other_traffic_goes_on(keep, router, time
     for _ in range(3):
         user.check(provider)
         before = len(reports("is back"))
-        break_link(bulk.matched(), user.topics)
+        break_link(bulk.matched(), user.topics, size=1 << 20)
         provider.latch()
         with timed("mended"):
             remote.check(provider)
