@@ -37,7 +37,7 @@ json allow(const std::string& id, const json& flows, const json& messages, const
 json graph_rules(std::uint32_t domain) {
   const std::string tokens = wire::rmw_zenoh_format().token_pattern(domain);
   const json both = json::array({"ingress", "egress"});
-  // A question that is denied never ends. The first rule decides what its answer holds.
+  // Tools ask more widely than for one domain. The first rule decides what an answer holds.
   return {allow("graph", both, json::array({"liveliness_token"}), {tokens}),
           allow("graph questions", both,
                 json::array({"declare_liveliness_subscriber", "liveliness_query"}),

@@ -27,9 +27,7 @@ Link::Link(const Options& settings)
       has_fixed_distro(options.distro ||
                        (options.use_environment && !environment("ROS_DISTRO").empty())) {
   if (!wait_for_graph(graph_timeout)) {
-    fail(ErrorCode::Timeout,
-         "the router did not send its graph within {} s: it is stalled, or its access rules give "
-         "this link no role",
+    fail(ErrorCode::Timeout, "the router did not send its graph within {} s",
          graph_timeout.count());
   }
 }

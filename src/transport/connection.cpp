@@ -156,6 +156,8 @@ std::string Connection::no_router_message() const {
 
 SharedSession Connection::open_client(Config config, Patience patience) const {
   config.set("mode", "\"client\"");
+  // After its 10 s, Zenoh ends a query for tokens as if the router had told them all.
+  config.set("routing/interests/timeout", "600000");
   if (config.integer("connect/timeout_ms", "client").value_or(0) <= 0) {
     config.set(
         "connect/timeout_ms",
