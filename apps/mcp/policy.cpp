@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "rozen/dynamic_message.hpp"
+#include "support/pattern.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "transport/address.hpp"
@@ -13,27 +14,9 @@
 namespace rozen::mcp {
 namespace {
 
-bool matches(std::string_view pattern, std::string_view name) {
-  // Which starts of the name the pattern so far can stand for.
-  std::vector<bool> reached(name.size() + 1);
-  reached[0] = true;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] == '*') {
-      const bool crosses_parts = pattern.substr(at).starts_with("**");
-      for (std::size_t i = 0; i < name.size(); ++i)
-        reached[i + 1] = reached[i + 1] || (reached[i] && (crosses_parts || name[i] != '/'));
-    } else {
-      for (std::size_t i = name.size(); i != 0; --i)
-        reached[i] = reached[i - 1] && name[i - 1] == pattern[at];
-      reached[0] = false;
-    }
-  }
-  return reached.back();
-}
-
 /// Two patterns that both have stars are taken to.
 bool may_overlap(std::string_view one, std::string_view other) {
-  return matches(one, other) || matches(other, one) ||
+  return matches_pattern(one, other) || matches_pattern(other, one) ||
          (one.find('*') != std::string_view::npos && other.find('*') != std::string_view::npos);
 }
 
@@ -182,7 +165,7 @@ std::string Policy::check_read(const std::string& path) const {
 }
 
 void Policy::check_write(const std::string& name) const {
-  const auto allows = [&](const std::string& pattern) { return matches(pattern, name); };
+  const auto allows = [&](const std::string& pattern) { return matches_pattern(pattern, name); };
   if (std::ranges::any_of(options_.allow_write, allows)) return;
   fail(ErrorCode::Refused,
        "nothing was sent: this could move the robot, so the user must start the server with "
@@ -193,7 +176,7 @@ void Policy::check_write(const std::string& name) const {
 void Policy::check_limits(const std::string& name, const TypePtr& type,
                           const Payload& message) const {
   for (const Limit& limit : limits_) {
-    if (!matches(limit.pattern, name)) continue;
+    if (!matches_pattern(limit.pattern, name)) continue;
     if (!has_numbers_at(*type, limit.field)) limit.refuse_unknown_field(type->name);
     // So that a bound such as 0.1 admits the float32 nearest to it.
     Limit narrow = limit;
@@ -211,9 +194,9 @@ void Policy::check_limits(const std::string& service, const std::vector<Paramete
                           const std::vector<std::string>& declared) const {
   for (const Limit& limit : limits_) {
     const auto is_covered = [&](const std::string& name) { return limit.covers(name); };
-    if (matches(limit.pattern, service)) {
+    if (matches_pattern(limit.pattern, service)) {
       if (std::ranges::none_of(declared, is_covered)) limit.refuse_unknown_field(service);
-    } else if (!matches(limit.pattern, service.substr(0, service.rfind('/')))) {
+    } else if (!matches_pattern(limit.pattern, service.substr(0, service.rfind('/')))) {
       // One on the node's own name counts too, but may be meant for an action of that name.
       continue;
     }
