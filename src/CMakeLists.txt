@@ -23,6 +23,7 @@ rozen_layer(node)
 rozen_layer(lifecycle)
 rozen_layer(tf rozen_xxhash)
 rozen_layer(bag PkgConfig::zstd PkgConfig::lz4 rozen_sqlite)
+rozen_layer(bridge PkgConfig::yaml)
 rozen_layer(inspect nlohmann_json::nlohmann_json)
 rozen_layer(access PkgConfig::yaml nlohmann_json::nlohmann_json)
 
@@ -37,12 +38,12 @@ target_include_directories(rozen PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-foreach(layer support types cdr text wire transport graph endpoint params action node lifecycle tf bag inspect access)
+foreach(layer support types cdr text wire transport graph endpoint params action node lifecycle tf bag bridge inspect access)
   target_link_libraries(rozen PRIVATE rozen_${layer})
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/cmake/standard_types.cmake)
-foreach(layer endpoint params action node lifecycle tf bag inspect)
+foreach(layer endpoint params action node lifecycle tf bag bridge inspect)
   add_dependencies(rozen_${layer} rozen_standard_types)
   target_include_directories(rozen_${layer} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endforeach()

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   return static_cast<int>(run(argc, argv, [](Command& root) {
     declare_demo(root);
     declare_router(root);
+    declare_bridge(root);
     declare_acl(root);
     Command topic = root.verb("topic", "List, read and write topics");
     declare_topic_list(topic);

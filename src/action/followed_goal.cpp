@@ -144,7 +144,9 @@ std::optional<Sample> FollowedGoal::advance(bool is_ours) {
 
 // The request also ends when a router restarts, which the goal survives.
 void FollowedGoal::plan_to_ask_again(const Error& error) {
-  const ErrorCode code = error.code();
+  // While a bridge restarts, the server may still be seen in its own distro's format.
+  const ErrorCode code =
+      give_up_ && error.code() == ErrorCode::TypeMismatch ? ErrorCode::ServerLost : error.code();
   if (code != ErrorCode::Timeout && code != ErrorCode::ServerLost && code != ErrorCode::NoServer)
     throw Error(error);
   const Duration patience = client_->options.discovery_timeout;

@@ -27,7 +27,8 @@ std::string type_mismatch(const Entity& publisher, const Entity& subscription) {
   if (difference == KeyDifference::None) return "";
   const char* remedy = difference == KeyDifference::Type ? "Use one type on both ends"
                        : difference == KeyDifference::Distro
-                           ? "One end is Humble and the other is not: give both the same distro"
+                           ? "One end is Humble and the other is not: give both the same distro, "
+                             "unless `rozen bridge` joins them"
                            : "Their definitions differ: build both from the same one";
   const bool is_topic = publisher.kind == EntityKind::Publisher;
   return formatted("no data flows on {}: {} {} {} ({}), but {} {} {} ({}). {}", publisher.name,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "bridge/twins.hpp"
 #include "graph/mismatch.hpp"
 #include "inspect/diagnosis_exam.hpp"
 #include "rozen/registry.hpp"
@@ -23,11 +24,13 @@ struct Mismatch {
   std::map<std::string, std::pair<const Entity*, const Entity*>> examples;
 };
 
-/// Without those whose node also has one of `twins`, as a tool that follows every distro does.
+/// Without those whose node also has one of `twins`, as a tool that follows every distro does,
+/// and those that a bridge mirrors there.
 Endpoints without_twins(Endpoints endpoints, const Endpoints& twins) {
   std::erase_if(endpoints, [&](const Entity* endpoint) {
     return std::ranges::any_of(twins, [&](const Entity* twin) {
-      return twin->node_id == endpoint->node_id && twin->session == endpoint->session;
+      return (twin->node_id == endpoint->node_id && twin->session == endpoint->session) ||
+             bridge::is_twin_of(*twin, *endpoint) || bridge::is_twin_of(*endpoint, *twin);
     });
   });
   return endpoints;
@@ -106,11 +109,13 @@ Finding describe(Exam& exam, KeyDifference difference, const Mismatch& mismatch,
   const std::string offering = listed(mismatch.offering);
   const std::string using_it = listed(mismatch.using_it);
   if (difference == KeyDifference::Distro) {
-    return {"distro_mismatch", subject,
-            formatted("Humble ({}) and later distros ({}) use different keys, so nothing passes "
-                      "between them on {}",
-                      offering, using_it, listed(mismatch.names)),
-            "Give both the same distro; a rozen node takes --distro or ROS_DISTRO"};
+    return {
+        "distro_mismatch", subject,
+        formatted("Humble ({}) and later distros ({}) use different keys, so nothing passes "
+                  "between them on {}",
+                  offering, using_it, listed(mismatch.names)),
+        "Join them with `rozen bridge`, or give both the same distro; a rozen node takes --distro "
+        "or ROS_DISTRO"};
   }
   Names offered;
   Names expected;

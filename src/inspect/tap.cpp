@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bridge/twins.hpp"
 #include "rozen/registry.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
@@ -50,6 +51,7 @@ Tap::Tap(Inspector& inspector, std::string_view topic, TapOptions options, Callb
 void Tap::follow_graph() {
   const std::string& type = options_.type;
   auto publishers = inspector_.others(topic_, EntityKind::Publisher);
+  for (const Entity& twin : bridge::take_twins(publishers)) twins_.insert(twin.gid);
   std::erase_if(publishers, [&](const Entity& publisher) {
     if (type.empty() || publisher.type == type) return false;
     warn_once(formatted("no data flows on {}: {} publishes {} ({}), not {}", topic_,
@@ -141,6 +143,7 @@ Tap::Channel& Tap::subscribe(const EndpointType& type, const std::vector<Entity>
 }
 
 void Tap::on_sample(const Channel& channel, const Sample& sample) {
+  if (twins_.contains(sample.info.publisher)) return;
   if (channel.passes_over_bridges && sample.info.source_time == Time()) return;
   if (options_.warn_of_losses &&
       sample.info.receive_time - last_report_ > std::chrono::milliseconds(1)) {

@@ -66,6 +66,7 @@ class Tap {
   TapOptions options_;
   const Callback callback_;
   std::map<Variant, Channel> channels_;
+  std::set<Gid> twins_;  // What a bridge sends as one of these is heard from its original too.
   std::set<std::string> warned_;
   std::uint64_t malformed_ = 0;
   std::uint64_t reported_dropped_ = 0;

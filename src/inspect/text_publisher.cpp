@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bridge/twins.hpp"
 #include "inspect/lookup.hpp"
 #include "support/clock.hpp"
 #include "support/report.hpp"
@@ -44,7 +45,8 @@ std::size_t TextPublisher::subscriber_count() const {
 
 void TextPublisher::follow_graph() {
   std::map<std::string, TypePtr> layouts;
-  for (const Entity& other : inspector_.others(topic_, EntityKind::Subscription)) {
+  for (const Entity& other :
+       bridge::reached_once(inspector_.others(topic_, EntityKind::Subscription))) {
     if (inspector_.link().has_fixed_distro || other.type != type_) continue;
     // One whose layout is unknown is a mismatch, which the publisher reports.
     if (TypePtr layout = layout_of(other)) layouts[other.hash] = layout;
