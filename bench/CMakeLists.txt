@@ -9,6 +9,7 @@ endfunction()
 
 rozen_benchmark(bag rozen)
 rozen_benchmark(baseline_node zenohc::lib)
+rozen_benchmark(baseline_relay zenohc::lib)
 rozen_benchmark(bulk rozen)
 rozen_benchmark(client_open zenohc::lib)
 rozen_benchmark(flood rozen)
