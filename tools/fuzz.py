@@ -47,7 +47,7 @@ def survives(target: str, seconds: int) -> bool:
         "malloc_limit_mb": 64,
         "artifact_prefix": BUILD / f"{target}-",
     }
-    command = [BUILD / target, *(f"-{name}={value}" for name, value in flags.items())]
+    command = [str(BUILD / target), *(f"-{name}={value}" for name, value in flags.items())]
     with log.open("wb") as output:
         ended = subprocess.run(
             [*command, corpus, SOURCE / "seeds" / target], stderr=output, check=False
