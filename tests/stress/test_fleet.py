@@ -110,6 +110,24 @@ def test_one_robot_cannot_speak_for_another(keep, tmp_path):
     assert forged.waiting() == [] and not publishers[0].ask("wait", count=1, timeout=1)
 
 
+def test_a_second_router_guards_a_robot_whose_nodes_stay_peers(keep, tmp_path):
+    robot = Site(keep)
+    laptop, authority = Site(keep, robot), Authority(tmp_path)
+    Cable("radio", {robot.host: "10.0.0.1", laptop.host: "10.0.0.2"})
+    roles = "roles: {onboard: {interfaces: lo, all: /**}, laptop: {subscribe: /odom}}"
+    robot.route()
+    robot.route(
+        *("--config", write_rules(tmp_path, roles), "--connect", "127.0.0.1:7447"),
+        *("--listen", "tls/0.0.0.0:7448", *authority.issue("robot", "10.0.0.1").flags),
+    )
+    node, env = robot.start(), authority.issue("laptop").env
+    remote = keep(Puppet("tls/10.0.0.1:7448", wrapper=laptop.host.enter, env=env))
+    secret, odom = remote.subscribe("/secret"), remote.subscribe("/odom")
+    publishers = [node.publisher(topic) for topic in ("/secret", "/odom")]
+    wait_until(lambda: [publisher.publish() for publisher in publishers] and odom.waiting())
+    assert secret.waiting() == [] and node.status()["mode"] == "peer"
+
+
 def test_a_ring_routes_around_a_cut(keep, timed):
     sites = [first := Site(keep), Site(keep, first), Site(keep, first)]
     cables = []
