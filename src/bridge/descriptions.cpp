@@ -69,11 +69,12 @@ Declared serve_descriptions(Network& modern, const Entity& service, const Regist
   return modern.relay.serve(
       format().data_key(service),
       [registry, errands = modern.relay.errands()](transport::Incoming&& request,
-                                                   std::shared_ptr<transport::Query> query) {
+                                                   std::unique_ptr<transport::Query> query) {
         auto attachment = format().read_attachment(request.attachment.value_or(Bytes()));
         if (!attachment) return;
         // The registry may read files.
-        errands.run([registry, payload = request.payload, query, attachment = *attachment] {
+        errands.run([registry, payload = request.payload, query = std::shared_ptr(std::move(query)),
+                     attachment = *attachment] {
           wire::AttachmentBuffer buffer;
           query->reply(encode(answer(registry, payload)),
                        format().write_attachment(attachment, buffer));

@@ -38,9 +38,18 @@ void Echoes::note_mirror(const Gid& publisher, bool present) {
   departed_.pop_front();
 }
 
+void Echoes::mute(const Gid& publisher, bool is_muted) {
+  const std::lock_guard lock(mutex_);
+  if (is_muted) {
+    muted_.insert(publisher);
+  } else {
+    muted_.erase(publisher);
+  }
+}
+
 bool Echoes::contains(const Gid& gid) const {
   const std::lock_guard lock(mutex_);
-  return is_stand_in(gid) || mirrors_.contains(gid);
+  return is_stand_in(gid) || mirrors_.contains(gid) || muted_.contains(gid);
 }
 
 void Arrivals::add() {

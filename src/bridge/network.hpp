@@ -26,11 +26,14 @@ class Echoes {
   static bool is_stand_in(const Gid& gid);
 
   void note_mirror(const Gid& publisher, bool present);
+  /// For an original whose messages the other side gets without the bridge.
+  void mute(const Gid& publisher, bool is_muted);
   bool contains(const Gid& gid) const;
 
  private:
   mutable std::mutex mutex_;
   std::multiset<Gid> mirrors_;
+  std::set<Gid> muted_;
   std::deque<Gid> departed_;  // Their last messages may still be on their way.
 };
 

@@ -20,6 +20,15 @@ bool is_goal(const RouteTable::Key& key) {
   return key.is_service && key.name.ends_with(wire::send_goal.suffix);
 }
 
+/// A tool that follows every distro publishes each message in both formats itself.
+bool publishes_both_ways(const Entity& endpoint, const Originals& opposite) {
+  return endpoint.kind == EntityKind::Publisher &&
+         std::ranges::any_of(opposite | std::views::values, [&](const Entity& other) {
+           return other.kind == endpoint.kind && other.node_id == endpoint.node_id &&
+                  other.session == endpoint.session;
+         });
+}
+
 void set_presence(Originals& originals, const Entity& entity, bool present) {
   if (present) {
     originals.emplace(entity.gid, entity);
@@ -63,6 +72,7 @@ void RouteTable::apply(Side side, const Entity& entity, bool present) {
                 entity.kind == EntityKind::Service || entity.kind == EntityKind::Client};
   Entry& entry = entries_[key];
   set_presence(entry.originals[side], entity, present);
+  if (!present) networks_[side]->echoes.mute(entity.gid, false);
   if (side == Side::Modern && present) entry.last_hash = entity.hash;
   touch(key);
 }
@@ -151,6 +161,10 @@ void RouteTable::update(const Key& key, Entry& entry) {
     for (const Side side : sides) {
       for (const auto& [gid, endpoint] : entry.originals[side]) {
         if (side == Side::Modern && endpoint.hash != hash) continue;
+        const bool is_muted = mirrors_->share_graph() && settings_.prefix.empty() &&
+                              publishes_both_ways(endpoint, entry.originals[opposite(side)]);
+        networks_[side]->echoes.mute(gid, is_muted);
+        if (is_muted) continue;
         Ends& ends = wanted[{is_provider(endpoint) ? side : opposite(side), hash}];
         (is_provider(endpoint) ? ends.providers : ends.consumers).emplace(gid, endpoint);
       }

@@ -227,7 +227,7 @@ std::unique_ptr<Declaration> Relay::serve_history(std::string_view key, std::str
 }
 
 void Relay::call(std::string_view key, const Payload& payload, Bytes attachment, Duration timeout,
-                 std::shared_ptr<ReplyListener> listener) {
+                 const std::shared_ptr<ReplyListener>& listener) {
   auto closure = reply_closure(
       [listener](const z_loaned_reply_t* reply) {
         if (!z_reply_is_ok(reply))

@@ -83,7 +83,7 @@ class Relay {
 
   // These two wait for a full link.
   void call(std::string_view key, const Payload& payload, Bytes attachment, Duration timeout,
-            std::shared_ptr<ReplyListener> listener);
+            const std::shared_ptr<ReplyListener>& listener);
   void ask_history(std::string_view key, const std::string& parameters,
                    std::function<void(std::vector<HistoryEntry>)> on_end);
 

@@ -233,6 +233,25 @@ def test_tools_on_one_graph_send_and_show_each_message_once(keep, sides):
     assert numbers_in(json_lines("\n".join(echo.out))) == list(range(3 * len(sides)))
 
 
+def test_a_node_that_publishes_in_both_formats_is_not_carried(keep):
+    fleet = Fleet(keep, routers=1)
+    bridge = fleet.bridge()
+    heard = fleet.humble.values("/cmd", INT)
+    other = fleet.node("modern", "other").publisher("/cmd", INT)
+    modern = fleet.modern.publisher("/cmd", INT)
+    bridge.route("/cmd", providers=2, state="carrying")
+    humble = fleet.modern.publisher("/cmd", INT, hash=foreign.HUMBLE_HASH)
+    bridge.route("/cmd", providers=1, state="carrying")
+    modern.put(foreign.number(1))
+    send_numbers(humble, heard, [1])
+    send_numbers(other, heard, [2])
+    assert numbers_in(heard) == [1, 2]
+
+    humble.token.undeclare()
+    bridge.route("/cmd", providers=2, state="carrying")
+    send_numbers(modern, heard, [3])
+
+
 def test_the_doctor_finds_no_fault_in_a_bridged_fleet(fleet):
     bridge = fleet.bridge()
     fleet.humble.publisher("/count", INT)

@@ -71,7 +71,9 @@ def test_services_and_actions_cross(way):
     source.network.server(source.stack, "fibonacci_server")
 
     def transcript(role, **arguments):
-        return sink.network.transcript(sink.stack, role, **arguments)
+        lines = sink.network.transcript(sink.stack, role, **arguments)
+        # A history may overtake the status that it replaces, which Zenoh notes on stdout.
+        return [line for line in lines if "Sample missed" not in line]
 
     assert transcript("add_client", a=2, b=3) == ["sum 5"]
     assert transcript("fibonacci_client", order=5) == ["status 4 result 0 1 1 2 3 5"]
