@@ -4,7 +4,15 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import frame_rows, language_rows, payload_rows, python_rows, tool_rows, transport_rows
+from bench import (
+    bridge_rows,
+    frame_rows,
+    language_rows,
+    payload_rows,
+    python_rows,
+    tool_rows,
+    transport_rows,
+)
 from bench.contest import Contest, Filter, Settings, hold
 from bench.report import JsonReport, MarkdownReport, Report
 from peers.build import PeerError
@@ -23,6 +31,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "go": language_rows.go,
     "rust": language_rows.rust,
     "tools": tool_rows.tools,
+    "bridge": bridge_rows.bridge,
     "tf": frame_rows.tf,
 }
 
