@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <memory>
 
 #include "bridge/bridge.hpp"
@@ -84,16 +83,6 @@ bridge::Settings settings_of(const Arguments& flags, const Options& options) {
   return settings;
 }
 
-/// Zenoh would give up a large message on a slow link halfway, and tell nobody. Only lanes send, so
-/// it may wait, and it is the queues that drop and count.
-void make_links_patient() {
-  const std::string overrides =
-      "transport/link/tx/queue/congestion_control/drop="
-      "{wait_before_drop: 60000000, max_wait_before_drop_fragments: 60000000};" +
-      environment("ZENOH_CONFIG_OVERRIDE");
-  setenv("ZENOH_CONFIG_OVERRIDE", overrides.c_str(), 1);
-}
-
 /// A bridge outlives whoever reads its output.
 void say(const std::string& line) try { print_line(line); } catch (const OutputClosed&) {
   debug("stdout is closed");
@@ -103,7 +92,6 @@ Exit run_bridge(const Arguments& flags, const Common& common) {
   if (flags.status && *flags.status < 0.01)
     fail(ErrorCode::InvalidArgument, "--status takes a number of seconds from 0.01 up");
   const bridge::Settings settings = settings_of(flags, common.options);
-  make_links_patient();
   Executor idle;
   const Interrupt interrupt(idle);
   const bridge::Bridge bridge(settings);

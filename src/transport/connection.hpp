@@ -38,6 +38,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   /// `on_router_change` runs on any thread, after `has_router` has changed.
   Connection(const Options& options, std::function<void()> on_router_change);
 
+  /// For changes before `start`.
+  Config& config() { return config_; }
   /// Throws `NoRouter` if one is required and none answers.
   void start();
   void close();

@@ -156,6 +156,11 @@ std::string Relay::history_prefix(std::string_view key) { return publishers_pref
 
 Relay::Relay(const Options& options, std::function<void()> on_router_change)
     : connection_(std::make_shared<Connection>(options, std::move(on_router_change))) {
+  // Zenoh would give up a large message on a slow link halfway, and tell nobody. So a put waits,
+  // and it is the caller's queue that drops and counts.
+  connection_->config().set(
+      "transport/link/tx/queue/congestion_control/drop",
+      "{wait_before_drop: 60000000, max_wait_before_drop_fragments: 60000000}");
   connection_->start();
 }
 
