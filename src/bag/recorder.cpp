@@ -62,7 +62,9 @@ Recorder::Recorder(Context& context, BagWriter& writer, RecorderOptions options)
     const TypePtr& layout = type_of<rosgraph_msgs::msg::Clock>();
     for (const Entity& other : context_.graph().endpoints("/clock")) {
       if (other.kind != EntityKind::Publisher || clocks_.contains(other.hash) ||
-          (other.hash != layout->hash && other.hash != no_type_hash) || other.type != layout->name)
+          (other.hash != layout->hash && other.hash != no_type_hash &&
+           other.hash != unknown_type_hash) ||
+          other.type != layout->name)
         continue;
       const auto tick = [this](const Sample& sample) {
         const auto now = time_in(sample.payload);

@@ -6,6 +6,7 @@
 #include "inspect/lookup.hpp"
 #include "support/clock.hpp"
 #include "support/report.hpp"
+#include "wire/dds_bridge.hpp"
 #include "wire/qos.hpp"
 
 namespace rozen::inspect {
@@ -49,7 +50,14 @@ void TextPublisher::follow_graph() {
        bridge::reached_once(inspector_.others(topic_, EntityKind::Subscription))) {
     if (inspector_.link().has_fixed_distro || other.type != type_) continue;
     // One whose layout is unknown is a mismatch, which the publisher reports.
-    if (TypePtr layout = layout_of(other)) layouts[other.hash] = layout;
+    const TypePtr layout = layout_of(other);
+    if (!layout) continue;
+    // A DDS bridge would hear every outlet, so beside one there is only its own.
+    if (wire::is_behind_dds_bridge(other)) {
+      layouts = {{other.hash, layout}};
+      break;
+    }
+    layouts[other.hash] = layout;
   }
   if (layouts.empty() && outlets_.empty()) {
     // Another publisher may know a type that this machine does not.

@@ -60,6 +60,18 @@ def test_nothing_is_echoed_twice_beside_a_rozen_publisher(tool, dds_bridge, dist
 
 
 @pytest.mark.parametrize("distro", ["humble", "jazzy"])
+def test_nothing_is_published_twice_beside_a_rozen_subscription(ask, tool, dds_bridge, distro):
+    heard = dds_bridge.values("/n", NUMBER, hash=NO_HASH)
+    tokens = dds_bridge.watch("@rozen/ros2dds/@ros2_lv/*/*/*/*/MS/**")
+    tool("topic", "echo", "/n", NUMBER, "--distro", distro, *FORMAT)
+    wait_until(lambda: tokens, "the subscription")
+    for number in (1, 2):
+        ask("topic", "pub", "/n", NUMBER, f"data: {number}", "--once", *FORMAT)
+    wait_until(lambda: {"data": 2} in heard, "the second message")
+    assert heard == [{"data": 1}, {"data": 2}]
+
+
+@pytest.mark.parametrize("distro", ["humble", "jazzy"])
 def test_a_service_is_called_and_a_goal_is_sent(ask, tool, dds_bridge, settle, distro):
     dds_bridge.serve("/add", ADD, lambda r: {"sum": r["a"] + r["b"]})
     server = dds_bridge.action_server("/fib")
