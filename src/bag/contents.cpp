@@ -61,6 +61,9 @@ std::vector<std::string> files_of(const fs::path& folder, const std::optional<Me
   std::vector<std::string> paths;
   for (const Metadata::Part& file : metadata->files) {
     fs::path path = folder / file.name;
+    // A backslash follows the folder's name on Windows, and is part of the file's elsewhere.
+    if (std::error_code ignored; !fs::exists(path, ignored))
+      path = folder / file.name.substr(file.name.rfind('\\') + 1);
     // People unpack the files, and leave the metadata as it is.
     const fs::path plain = fs::path(path).replace_extension();
     if (std::error_code ignored;

@@ -145,17 +145,22 @@ const char* file_system() {
 Database::Database(std::shared_ptr<const File> file)
     : pages_(std::make_unique<Pages>(std::move(file))), connection_(nullptr, sqlite().close) {
   // A recorder that died may have left its last messages in a log, which takes SQLite's own files.
-  const std::string path = std::filesystem::absolute(pages_->file->path());
   std::error_code absent;
-  const bool has_log = std::filesystem::file_size(path + "-wal", absent) != 0 && !absent;
+  const std::string path = std::filesystem::canonical(pages_->file->path(), absent);
+  const bool has_log = !absent && std::filesystem::file_size(path + "-wal", absent) != 0 && !absent;
+  // A log with no index has no writer. Indexing it in memory needs no right to write in its folder.
+  const bool lacks_index = has_log && !std::filesystem::exists(path + "-shm", absent);
+  const char* const log_system = lacks_index ? "unix-none" : nullptr;
   opening = pages_.get();
   const int result = sqlite().open_v2(
       has_log ? path.c_str() : "/recording", std::out_ptr(connection_),
-      SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, has_log ? nullptr : file_system());
+      SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, has_log ? log_system : file_system());
   if (result != SQLITE_OK) throw_failure();
   // A view is a program, which need not end.
   sqlite().db_config(connection_.get(), SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
   sqlite().db_config(connection_.get(), SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+  sqlite().db_config(connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  if (lacks_index) Query(*this, "PRAGMA locking_mode = EXCLUSIVE").next();
 }
 
 Database::~Database() = default;

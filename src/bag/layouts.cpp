@@ -67,6 +67,11 @@ TypePtr Layouts::find(const Channel& channel, const BagTopic& topic) {
   } catch (const Error& error) {
     lack = formatted("the recording's definition cannot be used ({})", error.what());
   }
+  // Blank text is a message without fields, or a definition that the recorder did not find.
+  const bool is_blank =
+      channel.definition_encoding == "ros2msg" && trim(*channel.definition).empty();
+  TypePtr fieldless = is_blank ? make_type({.name = topic.type}) : nullptr;
+  if (fieldless && fieldless->hash == topic.hash) return fieldless;
   if (!topic.hash.empty()) {
     fail(ErrorCode::UnknownType,
          "{}, and none here has its hash {}. Give the robot's definitions with --interfaces DIR",
@@ -75,9 +80,7 @@ TypePtr Layouts::find(const Channel& channel, const BagTopic& topic) {
   try {
     return registry_.get(topic.type);
   } catch (const Error& error) {
-    // Blank text is a message without fields, or a definition that the recorder did not find.
-    if (channel.definition_encoding == "ros2msg" && trim(*channel.definition).empty())
-      return make_type({.name = topic.type});
+    if (fieldless) return fieldless;
     fail(ErrorCode::UnknownType, "{}; {}", lack, error.what());
   }
 }
@@ -87,7 +90,7 @@ TypePtr Layouts::parse(const Channel& channel) const {
   const bool is_idl = encoding == "ros2idl" || encoding == "omgidl";
   if (!is_idl && encoding != "ros2msg") return nullptr;
   const std::string_view text = trim(*channel.definition);
-  if (text.empty()) return channel.hash.empty() ? nullptr : parse_concatenated(channel.type, "");
+  if (text.empty()) return nullptr;
   if (is_idl) {
     const std::string heading = text.starts_with("===") ? "" : "===\nIDL: " + channel.type + '\n';
     return parse_concatenated(channel.type, heading + std::string(text), limits_);
@@ -100,7 +103,7 @@ TypePtr Layouts::parse(const Channel& channel) const {
   }
 }
 
-// Converters keep ROS 1's short names, and leave out the standard types that these stand for.
+// Converters keep ROS 1's short names, and some writers leave out the types that are nested.
 std::string Layouts::completed(std::string_view definition) const {
   const std::map<std::string_view, std::string_view> full_names{
       {"Header", "std_msgs/Header"},
@@ -113,12 +116,15 @@ std::string Layouts::completed(std::string_view definition) const {
     const std::string_view type = line.substr(0, line.find_first_of(" \t["));
     const auto full = full_names.find(type);
     if (full != full_names.end()) used.insert(full->second);
+    if (try_canonical_type_name(type) && registry_.definition(type)) used.insert(type);
     text.append(full == full_names.end() ? type : full->second).append(line.substr(type.size()));
     text += '\n';
   }
   // The first definition of a name stands, so these yield to the recording's own.
-  for (const std::string_view name : used)
-    text += formatted("===\nMSG: {}\n{}", name, concatenated_definition(*registry_.get(name)));
+  for (const std::string_view name : used) {
+    const std::string nested = concatenated_definition(*registry_.get(name));
+    text += nested.starts_with('=') ? nested : formatted("===\nMSG: {}\n{}", name, nested);
+  }
   return text;
 }
 

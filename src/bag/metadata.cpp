@@ -42,7 +42,7 @@ Metadata parse_metadata(std::string_view text, const Limits& limits) {
   for (const Yaml& path : root["relative_file_paths"].elements()) {
     // Before version 4 a path starts with the folder's name.
     const std::string_view name = path.scalar();
-    metadata.files.push_back({std::string(name.substr(name.find_last_of("/\\") + 1))});
+    metadata.files.push_back({std::string(name.substr(name.rfind('/') + 1))});
   }
   for (const Yaml& entry : root["topics_with_message_count"].elements()) {
     const Yaml topic = entry["topic_metadata"];

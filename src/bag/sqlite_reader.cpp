@@ -121,8 +121,9 @@ class SqliteStorage : public Storage {
       const std::string type = definitions.text(0);
       const auto text = std::make_shared<const std::string>(definitions.text(3));
       for (auto& [id, channel] : found.channels) {
-        if (channel.type != type || (channel.definition && channel.hash != definitions.text(1)))
-          continue;
+        // Jazzy files the definition of a service's events under the name of the service.
+        const bool is_its_type = channel.type == type || channel.type == type + "_Event";
+        if (!is_its_type || (channel.definition && channel.hash != definitions.text(1))) continue;
         channel.definition_encoding = definitions.text(2);
         channel.definition = text;
       }

@@ -1,5 +1,7 @@
 // A recording as a folder: its topics, where its files are split, and its metadata.
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -119,6 +121,7 @@ class BagWriter::Folder {
   }
 
   Metadata metadata;
+  const pid_t process = getpid();
 
  private:
   struct Outlet {
@@ -167,15 +170,18 @@ class BagWriter::Folder {
     if (!has_own_messages_) return false;
     if (options_.file_duration && time - file_->span().start >= options_.file_duration->count())
       return true;
-    if (!options_.file_bytes || file_->size_with(size) <= *options_.file_bytes) return false;
+    if (!options_.file_bytes) return false;
+    // Else a large map would be written again for each small message.
+    const std::uint64_t most = std::max(*options_.file_bytes, 2 * repeated_bytes_);
+    if (file_->size_with(size) <= most) return false;
     // What waits may well fit, once it is compressed.
     file_->flush();
-    return file_->size_with(size) > *options_.file_bytes;
+    return file_->size_with(size) > most;
   }
 
   std::unique_ptr<McapWriter> next_file() {
     const Metadata::Part part{
-        formatted("{}_{}.mcap", path_.filename().native(), metadata.files.size())};
+        formatted("{}_{}.mcap", valid_utf8(path_.filename().native()), metadata.files.size())};
     auto file = std::make_unique<McapWriter>(
         path_ / part.name, options_.compression,
         format_metadata({.distro = metadata.distro, .files = {part}}, false));
@@ -195,14 +201,18 @@ class BagWriter::Folder {
     file_->flush();
     const auto full = std::exchange(file_, next_file());
     finish(*full, metadata.files[metadata.files.size() - 2]);
+    const std::uint64_t bare = file_->size_with(0);
     for (const Latched& old : latched_) put(old.id, time, old.source_time, old.payload, true);
+    file_->flush();
+    repeated_bytes_ = file_->size_with(0) - bare;
   }
 
   const BagWriterOptions options_;
   fs::path path_;
   std::unique_ptr<McapWriter> file_;
   bool has_own_messages_ = false;
-  std::vector<Outlet> outlets_;  // By id.
+  std::uint64_t repeated_bytes_ = 0;  // In this file.
+  std::vector<Outlet> outlets_;       // By id.
   std::map<std::string, std::vector<TopicId>, std::less<>> by_name_;
   std::vector<Latched> latched_;  // Oldest first.
 };
@@ -227,7 +237,8 @@ BagWriter::BagWriter(BagWriter&&) noexcept = default;
 
 BagWriter::~BagWriter() {
   try {
-    close();
+    // A forked child shares the open file, and would end it amid its parent's messages.
+    if (folder_ && folder_->process == getpid()) close();
   } catch (const std::exception& failure) {
     log(LogLevel::Error, failure.what());
   }

@@ -191,6 +191,49 @@ def test_the_short_names_that_converters_from_ros_1_leave(tmp_path):
     assert message["waits"][0]["sec"] == -3 and message["header"]["frame_id"] == "map"
 
 
+def test_a_definition_that_lacks_the_standard_types_that_it_nests(tmp_path):
+    topics = {"/t": {"type": "own/msg/T", "definition": "geometry_msgs/Pose[1] poses"}}
+    payload = serialize("geometry_msgs/msg/Pose", {"position": {"y": 2}})
+    [(_, _, message)] = cat(write_mcap(tmp_path / "x.mcap", [("/t", 1, payload)], topics))
+    assert message == {"poses": [deserialize("geometry_msgs/msg/Pose", payload)]}
+
+
+def test_a_blank_definition_is_no_message_without_fields_if_the_hash_is_against_it(tmp_path):
+    def write(type_name, type_hash):
+        topic = {"type": type_name, "definition": "", "syntax": "ros2msg", "hash": type_hash}
+        written = [("/t", 1, serialize(INT, {"data": 7}))]
+        return write_mcap(tmp_path / "x.mcap", written, {"/t": topic})
+
+    refused = run("bag", "cat", write("own/msg/T", "RIHS01_" + "1" * 64), status=1)
+    assert refused.out == "" and "has no definition of own/msg/T" in refused.err
+    assert cat(write(INT, "TypeHashNotSupported")) == [("/t", 1, {"data": 7})]
+    store = get_typestore(Stores.EMPTY)
+    store.register(get_types_from_msg("", "own/msg/T"))
+    assert cat(write("own/msg/T", store.hash_rihs01("own/msg/T"))) == [("/t", 1, {})]
+
+
+def test_a_database_of_jazzy_defines_events_under_the_name_of_their_service(tmp_path):
+    payload = serialize(f"{ADD}_Event", {"request": [{"a": 1, "b": 2}]})
+    file = write_old_db3(tmp_path / "x.db3", "own/srv/Add_Event", payload)
+    text = "=" * 80 + "\nSRV: own/srv/Add\nint64 a\nint64 b\n---\nint64 sum\n"
+    with closing(sqlite3.connect(file)) as database, database:
+        database.executescript("""
+            ALTER TABLE topics ADD type_description_hash;
+            CREATE TABLE message_definitions(
+                topic_type, encoding, encoded_message_definition, type_description_hash);
+        """)
+        row = ["own/srv/Add", "ros2msg", text, ""]
+        database.execute("INSERT INTO message_definitions VALUES(?, ?, ?, ?)", row)
+    assert cat(file) == [("/old", 5, deserialize(f"{ADD}_Event", payload))]
+
+
+def test_a_backslash_in_the_metadata_is_of_the_name_or_of_windows(tmp_path):
+    write_mcap(tmp_path / "a\\b 0.mcap", numbers(1))
+    write_mcap(tmp_path / "x_1.mcap", numbers(2))
+    write_metadata(tmp_path, ["a\\b 0.mcap", "x\\x_1.mcap"])
+    assert len(cat(tmp_path)) == 3
+
+
 def test_service_events_and_feedback_by_the_whole_file_of_their_interface(tmp_path):
     event, feedback = f"{ADD}_Event", f"{FIBONACCI}_FeedbackMessage"
     sent = [
@@ -278,6 +321,10 @@ def test_a_log_that_the_recorder_left_beside_its_database_is_read(tmp_path):
         for name in "x.db3", "x.db3-wal":
             shutil.copy(tmp_path / name, copy)
     assert [time for _, time, _ in cat(copy)] == [time for _, time, _ in cat(file)] == [5, 6]
+    (tmp_path / "link.db3").symlink_to(copy / "x.db3")
+    assert cat(tmp_path / "link.db3") == cat(file)
+    # What leaves no trace works in a folder that is read-only.
+    assert sorted(os.listdir(copy)) == ["x.db3", "x.db3-wal"]
 
 
 def test_messages_that_zstd_streamed_without_their_size(tmp_path):

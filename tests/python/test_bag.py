@@ -131,3 +131,38 @@ def test_a_forked_child_reads_its_parents_recording(script, tmp_path):
         os.wait()
     """)
     assert program.wait().out == ["sum 45"]
+
+
+def test_a_forked_child_leaves_its_parents_writer_alone(script, tmp_path):
+    script(f"""
+        import os
+        from rozen.msgs.std_msgs.msg import UInt32
+        writer = rozen.BagWriter({str(tmp_path / "bag")!r})
+        writer.write("/n", 1, UInt32(data=1))
+        if os.fork() == 0:
+            del writer
+            os._exit(0)
+        os.wait()
+        writer.write("/n", 2, UInt32(data=2))
+        writer.close()
+    """).wait()
+    assert cat(tmp_path / "bag") == by_rosbags(tmp_path / "bag")
+    assert [message["data"] for _, _, message in cat(tmp_path / "bag")] == [1, 2]
+
+
+def test_a_latched_message_larger_than_a_file_is_not_repeated_for_each_message(tmp_path):
+    with rozen.BagWriter(tmp_path / "bag", file_bytes=10_000) as writer:
+        writer.add_topic("/map", String, rozen.Qos.latched())
+        writer.write("/map", 0, String(data="x" * 20_000))
+        for time in range(1000):
+            writer.write("/n", time, UInt32(data=time))
+    files = list((tmp_path / "bag").glob("*.mcap"))
+    assert 2 < len(files) < 8 and len(payloads(tmp_path / "bag")["/n"]) == 1000
+    assert all(by_mcap(file)[0][1].topic == "/map" for file in files)
+
+
+def test_it_reads_what_it_writes_to_a_folder_whose_name_is_not_utf_8(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    with rozen.BagWriter(folder) as writer:
+        writer.write("/n", 1, UInt32(data=7))
+    assert [message.data for _, _, message in rozen.BagReader(folder)] == [7]
