@@ -57,7 +57,6 @@ const Library& sqlite() {
 /// one that has no name, leaves files beside a recording, and asks the system for each page.
 struct Database::Pages {
   explicit Pages(std::shared_ptr<const File> opened) : file(std::move(opened)) {
-    std::array<std::uint8_t, 100> header{};
     file->read(0, header);
     const auto number_at = [&](std::size_t offset) {
       std::uint32_t big_endian = 0;
@@ -80,12 +79,15 @@ struct Database::Pages {
       if (window.size() < page.size()) return SQLITE_IOERR_READ;
     }
     std::memcpy(page.data(), &window[offset - window_offset], page.size());
+    // A recorder may have added pages since, and SQLite would refuse all for that.
+    if (offset == 0) std::memcpy(page.data(), header.data(), std::min(page.size(), header.size()));
     return SQLITE_OK;
   } catch (const std::exception&) {
     return SQLITE_IOERR_READ;
   }
 
   const std::shared_ptr<const File> file;
+  std::array<std::uint8_t, 100> header{};
   std::uint64_t claimed_size;
   std::uint64_t last_offset = 0;
   Buffer buffer;

@@ -8,6 +8,7 @@ import random
 import shutil
 import sqlite3
 import subprocess
+import threading
 from compression import zstd
 from contextlib import closing
 from pathlib import Path
@@ -20,7 +21,7 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, Reader, StorageP
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from foreign_types import ADD, FIBONACCI, TYPES, deserialize, serialize
-from harness import ROOT, ROZEN, clean_environment, json_lines, run, write_files
+from harness import PATIENCE, ROOT, ROZEN, clean_environment, json_lines, run, write_files
 from recordings import INT, TEXT, as_json, by_rosbags, cat, info, numbers, write_mcap
 
 SAMPLES = {
@@ -325,6 +326,32 @@ def test_a_log_that_the_recorder_left_beside_its_database_is_read(tmp_path):
     assert cat(tmp_path / "link.db3") == cat(file)
     # What leaves no trace works in a folder that is read-only.
     assert sorted(os.listdir(copy)) == ["x.db3", "x.db3-wal"]
+
+
+def test_a_database_that_grows_while_it_is_opened(tmp_path):
+    file = write_old_db3(tmp_path / "x.db3", INT, serialize(INT))
+    is_growing, is_done = threading.Event(), threading.Event()
+
+    def grow():
+        with closing(sqlite3.connect(file, autocommit=True)) as database:
+            database.executescript("""
+                PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF; CREATE TABLE filler(data);
+            """)
+            for _ in range(10_000):
+                database.execute("INSERT INTO filler VALUES(zeroblob(4096))")
+                is_growing.set()
+                if is_done.wait(0.001):
+                    return
+
+    writer = threading.Thread(target=grow)
+    writer.start()
+    is_growing.wait(PATIENCE)
+    command = [ROZEN, "bag", "cat", file, "--csv"]
+    # The status is 1 if it comes upon half a write.
+    done = subprocess.run(command, env=clean_environment(), capture_output=True, check=False)
+    is_done.set()
+    writer.join()
+    assert done.stdout == b"time_ns,topic,data\n5,/old,0\n", done.stderr
 
 
 def test_messages_that_zstd_streamed_without_their_size(tmp_path):
