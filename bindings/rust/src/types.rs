@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use crate::cdr::{Field, Reader, Writer};
+use crate::cdr::{self, Field, Reader};
 use crate::ffi::{Owned, nanoseconds, open, string_at, text};
 use crate::{Context, Kind, Node, Result, sys};
 
@@ -52,10 +52,8 @@ impl<T: Message> Wire for T {
     fn lend(&self, send: impl FnOnce(&[sys::Bytes]) -> Result<()>) -> Result<()> {
         thread_local!(static SCRATCH: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
         // It is gone while the thread ends.
-        let mut writer = Writer::new(SCRATCH.try_with(Cell::take).unwrap_or_default(), true);
-        self.write(&mut writer);
-        let mut buffer = Vec::new();
-        let sent = writer.finish(&mut buffer, send);
+        let mut buffer = SCRATCH.try_with(Cell::take).unwrap_or_default();
+        let sent = cdr::lend(self, &mut buffer, send);
         let _ = SCRATCH.try_with(|scratch| scratch.set(buffer));
         sent
     }

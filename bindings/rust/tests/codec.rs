@@ -130,3 +130,21 @@ fn a_broken_bound_names_its_field() {
     assert_eq!(error.kind(), ErrorKind::BadValue);
     assert!(error.to_string().contains("bool_values"));
 }
+
+#[test]
+fn text_of_any_length_is_checked_at_every_place() {
+    let mut message = std_msgs::msg::String::default();
+    for length in (1..80).rev() {
+        let data: String = ('a'..='z').cycle().take(length).collect();
+        let payload = cdr::to_vec(&std_msgs::msg::String { data: data.clone() }).unwrap();
+        for place in 0..length {
+            let mut damaged = payload.clone();
+            damaged[8 + place] = 0xff;
+            cdr::decode(&damaged, &mut message).unwrap();
+            let (before, after) = (&data[..place], &data[place + 1..]);
+            assert_eq!(message.data, format!("{before}\u{fffd}{after}"));
+        }
+        cdr::decode(&payload, &mut message).unwrap();
+        assert_eq!(message.data, data);
+    }
+}

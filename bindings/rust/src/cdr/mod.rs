@@ -5,16 +5,16 @@ mod writer;
 
 pub use reader::Reader;
 pub use writer::Writer;
+pub(crate) use writer::lend;
 
 use crate::{Message, Result, sys};
 
 const HEADER_SIZE: usize = 4;
 
 /// Replaces the buffer's contents with the message's payload. It fails if a bound is broken.
+#[inline]
 pub fn encode<T: Message>(message: &T, buffer: &mut Vec<u8>) -> Result<()> {
-    let mut writer = Writer::new(std::mem::take(buffer), false);
-    message.write(&mut writer);
-    writer.finish(buffer, |_| Ok(()))
+    writer::write(message, buffer, None)
 }
 
 pub fn to_vec<T: Message>(message: &T) -> Result<Vec<u8>> {
@@ -23,6 +23,7 @@ pub fn to_vec<T: Message>(message: &T) -> Result<Vec<u8>> {
 }
 
 /// Overwrites the message, and reuses the memory that it holds. Invalid UTF-8 becomes U+FFFD.
+#[inline]
 pub fn decode<T: Message>(payload: &[u8], message: &mut T) -> Result<()> {
     Reader::decode(&[sys::Bytes::of(payload)], message)
 }
@@ -57,15 +58,15 @@ unsafe fn copy_short(bytes: &[u8], out: *mut u8) {
             .copy_from_nonoverlapping(source.add(size - piece), piece);
     };
     match size {
-        0 => {}
-        1 => both_ends(1),
-        2..4 => both_ends(2),
-        4..8 => both_ends(4),
-        8..16 => both_ends(8),
-        16..32 => both_ends(16),
-        32..=64 => both_ends(32),
         // SAFETY: the caller's.
-        _ => unsafe { out.copy_from_nonoverlapping(source, size) },
+        65.. => unsafe { out.copy_from_nonoverlapping(source, size) },
+        33.. => both_ends(32),
+        17.. => both_ends(16),
+        8.. => both_ends(8),
+        4.. => both_ends(4),
+        2.. => both_ends(2),
+        1 => both_ends(1),
+        0 => {}
     }
 }
 
@@ -74,27 +75,38 @@ pub trait Field: Sized {
     /// The fewest bytes that it takes on the wire.
     const MIN_SIZE: usize;
 
-    fn write<'a>(&'a self, writer: &mut Writer<'a>);
+    fn write<'a>(&'a self, writer: &mut Writer<'a, '_>);
     fn read(&mut self, reader: &mut Reader<'_>);
 
-    #[inline]
-    fn write_all<'a>(elements: &'a [Self], writer: &mut Writer<'a>) {
-        elements.iter().for_each(|element| element.write(writer));
+    #[inline(always)]
+    fn write_all<'a>(elements: &'a [Self], writer: &mut Writer<'a, '_>) {
+        for element in elements {
+            element.write(writer);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_all(elements: &mut [Self], reader: &mut Reader<'_>) {
-        elements.iter_mut().for_each(|element| element.read(reader));
+        for element in elements {
+            element.read(reader);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_vec(elements: &mut Vec<Self>, count: usize, reader: &mut Reader<'_>)
     where
         Self: Default,
     {
-        elements.resize_with(count, Self::default);
+        if elements.len() != count {
+            resize(elements, count);
+        }
         Self::read_all(elements, reader);
     }
+}
+
+#[inline(never)]
+fn resize<T: Default>(elements: &mut Vec<T>, count: usize) {
+    elements.resize_with(count, T::default);
 }
 
 /// What lies in memory as on the wire, and so is copied whole.
@@ -120,7 +132,7 @@ impl<T: Plain> Field for T {
     const MIN_SIZE: usize = size_of::<T>();
 
     #[inline(always)]
-    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+    fn write<'a>(&'a self, writer: &mut Writer<'a, '_>) {
         writer.plain(self);
     }
 
@@ -130,7 +142,7 @@ impl<T: Plain> Field for T {
     }
 
     #[inline(always)]
-    fn write_all<'a>(elements: &'a [Self], writer: &mut Writer<'a>) {
+    fn write_all<'a>(elements: &'a [Self], writer: &mut Writer<'a, '_>) {
         writer.plain_list(elements);
     }
 
@@ -146,7 +158,7 @@ impl<T: Plain> Field for T {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_vec(elements: &mut Vec<Self>, count: usize, reader: &mut Reader<'_>)
     where
         Self: Default,
@@ -168,12 +180,12 @@ impl<T: Plain> Field for T {
 impl Field for bool {
     const MIN_SIZE: usize = 1;
 
-    #[inline]
-    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+    #[inline(always)]
+    fn write<'a>(&'a self, writer: &mut Writer<'a, '_>) {
         writer.plain(&u8::from(*self));
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, reader: &mut Reader<'_>) {
         *self = reader.number::<u8>() != 0;
     }
@@ -182,12 +194,12 @@ impl Field for bool {
 impl Field for String {
     const MIN_SIZE: usize = 4;
 
-    #[inline]
-    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+    #[inline(always)]
+    fn write<'a>(&'a self, writer: &mut Writer<'a, '_>) {
         writer.string(self);
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, reader: &mut Reader<'_>) {
         reader.string(self);
     }
@@ -220,7 +232,7 @@ impl std::fmt::Display for WString {
 impl Field for WString {
     const MIN_SIZE: usize = 4;
 
-    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+    fn write<'a>(&'a self, writer: &mut Writer<'a, '_>) {
         writer.count(self.len());
         self.iter().for_each(|&unit| writer.plain(&u32::from(unit)));
     }
@@ -235,12 +247,12 @@ impl Field for WString {
 impl<T: Field, const N: usize> Field for [T; N] {
     const MIN_SIZE: usize = N * T::MIN_SIZE;
 
-    #[inline]
-    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+    #[inline(always)]
+    fn write<'a>(&'a self, writer: &mut Writer<'a, '_>) {
         T::write_all(self, writer);
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, reader: &mut Reader<'_>) {
         T::read_all(self, reader);
     }
@@ -249,13 +261,13 @@ impl<T: Field, const N: usize> Field for [T; N] {
 impl<T: Field + Default> Field for Vec<T> {
     const MIN_SIZE: usize = 4;
 
-    #[inline]
-    fn write<'a>(&'a self, writer: &mut Writer<'a>) {
+    #[inline(always)]
+    fn write<'a>(&'a self, writer: &mut Writer<'a, '_>) {
         writer.count(self.len());
         T::write_all(self, writer);
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, reader: &mut Reader<'_>) {
         reader.sequence(self, 0);
     }

@@ -5,88 +5,150 @@ const MOST_PADDING: usize = 8;
 const BULK_BYTES: usize = 16 << 10;
 
 /// Makes little-endian CDR.
-pub struct Writer<'a> {
-    buffer: Vec<u8>,
-    /// Where in the buffer position 0 would be, if the borrowed arrays were in it. It may wrap.
-    origin: usize,
+///
+/// A write of bytes might change any memory whose address has been given away, as far as a compiler
+/// knows. So the rare paths never get the writer, which then stays in registers.
+pub struct Writer<'a, 'o> {
+    room: Room,
+    /// Counts from the end of the header.
+    position: usize,
+    /// How much of that is not in the buffer.
+    borrowed_size: usize,
     /// Large arrays that were left where they are, each with its place in the buffer.
-    borrowed: Vec<(usize, &'a [u8])>,
-    may_borrow: bool,
-    error: Option<Error>,
+    borrowed: Option<&'o mut Vec<(usize, &'a [u8])>>,
+    buffer: &'o mut Vec<u8>,
+    error: &'o mut Option<Error>,
 }
 
-impl<'a> Writer<'a> {
-    #[inline]
-    pub(crate) fn new(mut buffer: Vec<u8>, may_borrow: bool) -> Self {
-        buffer.clear();
-        buffer.extend_from_slice(&[0, 1, 0, 0]);
+#[derive(Clone, Copy)]
+struct Room {
+    /// Where position 0 would be, if the borrowed arrays were in the buffer. It may lie outside.
+    origin: *mut u8,
+    /// The position at which the buffer ends.
+    limit: usize,
+}
+
+impl Room {
+    /// The buffer has room for a header.
+    #[inline(always)]
+    fn of(buffer: &mut Vec<u8>, borrowed_size: usize) -> Self {
+        let body = buffer.as_mut_ptr().wrapping_add(HEADER_SIZE);
         Self {
+            origin: body.wrapping_sub(borrowed_size),
+            limit: buffer.capacity() - HEADER_SIZE + borrowed_size,
+        }
+    }
+}
+
+/// # Safety
+/// The first `length` bytes must have been written.
+#[cold]
+#[inline(never)]
+unsafe fn grow(buffer: &mut Vec<u8>, length: usize, more: usize) {
+    // SAFETY: the caller's.
+    unsafe { buffer.set_len(length) };
+    buffer.reserve(more);
+}
+
+#[cold]
+#[inline(never)]
+fn refuse(error: &mut Option<Error>, length: usize, most: usize, field: &str) {
+    let reason = format!("{field} has the length {length}, over its bound of {most}");
+    error.get_or_insert(Error::new(ErrorKind::BadValue, reason));
+}
+
+/// Replaces the buffer's contents with the payload, less what it lists in `borrowed`.
+#[inline(always)]
+pub(super) fn write<'a, T: Field>(
+    message: &'a T,
+    buffer: &mut Vec<u8>,
+    borrowed: Option<&mut Vec<(usize, &'a [u8])>>,
+) -> Result<()> {
+    let mut error = None;
+    // SAFETY: there is room for the header, and a writer leaves no gap.
+    unsafe {
+        if buffer.capacity() < HEADER_SIZE {
+            grow(buffer, 0, HEADER_SIZE);
+        }
+        let room = Room::of(buffer, 0);
+        room.origin
+            .sub(HEADER_SIZE)
+            .cast::<[u8; HEADER_SIZE]>()
+            .write([0, 1, 0, 0]);
+        let mut writer = Writer {
+            room,
+            position: 0,
+            borrowed_size: 0,
+            borrowed,
             buffer,
-            origin: HEADER_SIZE,
-            borrowed: Vec::new(),
-            may_borrow,
-            error: None,
-        }
+            error: &mut error,
+        };
+        message.write(&mut writer);
+        writer.buffer.set_len(writer.length());
     }
+    error.map_or(Ok(()), Err)
+}
 
-    /// Gives the buffer back, and the payload's pieces to `send`.
-    #[inline]
-    pub(crate) fn finish(
-        self,
-        buffer: &mut Vec<u8>,
-        send: impl FnOnce(&[sys::Bytes]) -> Result<()>,
-    ) -> Result<()> {
-        *buffer = self.buffer;
-        if let Some(error) = self.error {
-            return Err(error);
-        }
-        if self.borrowed.is_empty() {
-            return send(&[sys::Bytes::of(buffer)]);
-        }
-        let (mut pieces, mut done) = (Vec::new(), 0);
-        for (offset, bytes) in self.borrowed {
-            pieces.extend([&buffer[done..offset], bytes].map(sys::Bytes::of));
-            done = offset;
-        }
-        pieces.push(sys::Bytes::of(&buffer[done..]));
-        send(&pieces)
+/// Gives `send` the payload in pieces, of which the large arrays are the message's own.
+#[inline]
+pub(crate) fn lend<T: Field>(
+    message: &T,
+    buffer: &mut Vec<u8>,
+    send: impl FnOnce(&[sys::Bytes]) -> Result<()>,
+) -> Result<()> {
+    let mut borrowed = Vec::new();
+    write(message, buffer, Some(&mut borrowed))?;
+    if borrowed.is_empty() {
+        return send(&[sys::Bytes::of(buffer)]);
     }
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for (offset, bytes) in borrowed {
+        pieces.extend([&buffer[done..offset], bytes].map(sys::Bytes::of));
+        done = offset;
+    }
+    pieces.push(sys::Bytes::of(&buffer[done..]));
+    send(&pieces)
+}
 
+impl<'a> Writer<'a, '_> {
     #[inline(always)]
     pub fn field<T: Field>(&mut self, value: &'a T) {
         value.write(self);
     }
 
     /// Fails if a sequence or a string is too long for its field.
-    #[inline]
+    #[inline(always)]
     pub fn bound(&mut self, length: usize, most: usize, field: &str) {
         if length > most {
-            self.refuse(length, most, field);
+            refuse(self.error, length, most, field);
         }
     }
 
-    #[cold]
-    fn refuse(&mut self, length: usize, most: usize, field: &str) {
-        let reason = format!("{field} has the length {length}, over its bound of {most}");
-        self.error
-            .get_or_insert(Error::new(ErrorKind::BadValue, reason));
+    /// Of what is in the buffer.
+    #[inline(always)]
+    fn length(&self) -> usize {
+        HEADER_SIZE + self.position - self.borrowed_size
     }
 
     /// Appends zeroed padding for numbers of that width, and then the parts.
     #[inline(always)]
     fn append<const N: usize>(&mut self, width: usize, parts: [&[u8]; N]) {
-        let size: usize = parts.iter().map(|part| part.len()).sum();
-        self.buffer.reserve(size + MOST_PADDING);
-        let (start, mut end) = (self.buffer.as_mut_ptr(), self.buffer.len());
+        let size = MOST_PADDING + parts.iter().map(|part| part.len()).sum::<usize>();
         // SAFETY: there is room for all that is written, and it leaves no gap.
         unsafe {
-            start.add(end).write_bytes(0, MOST_PADDING);
-            end += self.origin.wrapping_sub(end) & (width - 1);
-            for part in parts {
-                copy_short(part, start.add(end));
-                end += part.len();
+            if self.position + size > self.room.limit {
+                grow(self.buffer, self.length(), size);
+                self.room = Room::of(self.buffer, self.borrowed_size);
             }
-            self.buffer.set_len(end);
+            let origin = self.room.origin;
+            if width > 1 {
+                origin.wrapping_add(self.position).write_bytes(0, width);
+                self.position = (self.position + width - 1) & !(width - 1);
+            }
+            for part in parts {
+                copy_short(part, origin.wrapping_add(self.position));
+                self.position += part.len();
+            }
         }
     }
 
@@ -98,10 +160,15 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     pub(super) fn plain_list<T: Plain>(&mut self, elements: &'a [T]) {
         let bytes = bytes_of(elements);
-        if bytes.len() >= BULK_BYTES && self.may_borrow {
+        if bytes.len() >= BULK_BYTES && self.borrowed.is_some() {
             self.append(T::WIDTH, []);
-            self.borrowed.push((self.buffer.len(), bytes));
-            self.origin = self.origin.wrapping_sub(bytes.len());
+            let loan = (self.length(), bytes);
+            if let Some(borrowed) = &mut self.borrowed {
+                borrowed.push(loan);
+            }
+            self.borrowed_size += bytes.len();
+            self.position += bytes.len();
+            self.room = Room::of(self.buffer, self.borrowed_size);
         } else if !bytes.is_empty() {
             self.append(T::WIDTH, [bytes]);
         }
@@ -116,14 +183,8 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     pub(super) fn string(&mut self, text: &str) {
         self.bound(text.len(), u32::MAX as usize - 1, "a string");
-        self.append(
-            4,
-            [
-                &(text.len() as u32).wrapping_add(1).to_le_bytes(),
-                text.as_bytes(),
-                &[0],
-            ],
-        );
+        let count = (text.len() as u32).wrapping_add(1);
+        self.append(4, [&count.to_le_bytes(), text.as_bytes(), &[0]]);
     }
 }
 
