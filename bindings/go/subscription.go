@@ -9,6 +9,7 @@ import (
 	"iter"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -26,7 +27,13 @@ type Subscription[T any] struct {
 	batch   *object
 	taken   []C.rozen_sample
 	pieces  [][]byte
+	// Whether the last wait was so short that the next is best spent inside the library.
+	isBusy atomic.Bool
 }
+
+// shortWait is how long a reader of a busy topic holds its thread, and is deaf to its context.
+// Being woken by a call into Go takes the receiving thread many times as long.
+const shortWait = time.Millisecond
 
 // Info tells where a message came from. Without a Sequence, the sender did not say.
 type Info struct {
@@ -92,7 +99,7 @@ func (s *Subscription[T]) Receive(ctx context.Context) (*T, error) {
 
 // ReceiveInto does the same, and reuses the memory of the message's slices. The info may be nil.
 func (s *Subscription[T]) ReceiveInto(ctx context.Context, message *T, info *Info) error {
-	for err := ctx.Err(); ; err = s.arrived.wait(ctx) {
+	for err := ctx.Err(); ; err = s.wait(ctx) {
 		if err != nil {
 			return err
 		}
@@ -100,6 +107,13 @@ func (s *Subscription[T]) ReceiveInto(ctx context.Context, message *T, info *Inf
 			return err
 		}
 	}
+}
+
+func (s *Subscription[T]) wait(ctx context.Context) error {
+	start := time.Now()
+	err := s.arrived.wait(ctx)
+	s.isBusy.Store(time.Since(start) < shortWait/2)
+	return err
 }
 
 // All yields each message, or the reason why one could not be read, until ctx or the subscription
@@ -137,7 +151,12 @@ func (s *Subscription[T]) take(message *T, info *Info) (bool, error) {
 	if len(s.taken) == 0 || s.isClosed.Load() {
 		batch := (*C.rozen_batch)(s.batch.pointer)
 		s.taken = nil
-		if err := s.check(C.rozen_take(s.native(), 0, batch)); err != nil || batch.count == 0 {
+		var timeout C.int64_t
+		if s.isBusy.Load() {
+			timeout = C.int64_t(shortWait)
+		}
+		if err := s.check(C.rozen_take(s.native(), timeout, batch)); err != nil || batch.count == 0 {
+			s.isBusy.Store(false)
 			return false, err
 		}
 		s.taken = unsafe.Slice(batch.samples, batch.count)
