@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "endpoint/brief_lock.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
 #include "wire/qos.hpp"
@@ -28,7 +29,7 @@ std::size_t footprint(const Sample& sample) {
 void Inbox::push(Sample&& sample, Route route, bool may_block) {
   // Freed after the lock: it may be a user's object or buffer.
   Sample displaced;
-  Lock lock(mutex_);
+  Lock lock = lock_briefly(mutex_);
   if (closed_) return;
   ++statistics_.received;
   if (route >= Route::Key && sample.info.sequence != 0) count_gap(sample.info, route);
@@ -96,7 +97,7 @@ bool Inbox::is_flooded() const { return dense_arrivals_ >= flood_arrivals && is_
 
 std::optional<Sample> Inbox::pop(std::size_t& backlog) {
   std::optional<Sample> replaced;
-  const Lock lock(mutex_);
+  const Lock lock = lock_briefly(mutex_);
   backlog = 0;
   reader_will_return_ = false;
   if (samples_.empty()) return std::nullopt;

@@ -61,8 +61,9 @@ class Outbox {
     std::set<std::string, std::less<>> full_subscriptions;
     std::atomic<std::size_t> bytes{0};
     std::size_t unsent = 0;
-    std::atomic<bool> must_pause{false};
     bool closed = false;
+    // The thread reads it for every message, so it shares no cache line with what `push` writes.
+    alignas(64) std::atomic<bool> must_pause{false};
   };
 
   const std::size_t queue_bytes_;

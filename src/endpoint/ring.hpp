@@ -19,6 +19,9 @@ class Ring {
   void push(T&& value) {
     if (size_ == slots_.size()) grow();
     at(size_++) = std::move(value);
+    // The reader's core had these last.
+    __builtin_prefetch(&at(size_ + 1), 1);
+    __builtin_prefetch(reinterpret_cast<const char*>(&at(size_ + 1)) + sizeof(T) / 2, 1);
   }
 
   T pop() {

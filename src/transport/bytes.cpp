@@ -1,6 +1,8 @@
 #include "transport/bytes.hpp"
 
+#include <algorithm>
 #include <array>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -17,6 +19,42 @@ std::size_t copy_out(const z_loaned_bytes_t* bytes, std::span<std::uint8_t> dest
   z_bytes_reader_t reader = z_bytes_get_reader(bytes);
   return z_bytes_reader_read(&reader, destination.data(), destination.size());
 }
+
+std::optional<Bytes> in_one_piece(const z_loaned_bytes_t* bytes) {
+  z_view_slice_t slice;
+  if (z_bytes_get_contiguous_view(bytes, &slice) != Z_OK) return std::nullopt;
+  return Bytes(z_slice_data(z_loan(slice)), z_slice_len(z_loan(slice)));
+}
+
+/// Packs a run of small payloads for one receiver into shared blocks. The thread that frees them is
+/// not the one that allocates, which is `malloc`'s slow path. Receivers never share a block, so a
+/// slow one pins nothing of another's.
+class Packer {
+ public:
+  static constexpr std::size_t largest_payload = 512;
+
+  Payload copy(Bytes bytes, const void* receiver) {
+    const bool goes_on = std::exchange(receiver_, receiver) == receiver;
+    const std::size_t padded = (bytes.size() + alignment - 1) / alignment * alignment;
+    if (!goes_on || padded > left_.bytes.size()) {
+      block_size_ = std::max(padded, goes_on ? std::min(2 * block_size_, largest_block) : 0);
+      left_ = Buffer::on_heap(block_size_);
+      // This fetches its cache lines from the reader's core all at once, not one for each payload.
+      std::ranges::fill(left_.bytes, 0);
+    }
+    const Bytes copy(left_.bytes.data(), std::ranges::copy(bytes, left_.bytes.data()).out);
+    left_.bytes = left_.bytes.subspan(padded);
+    return {copy, left_.owner};
+  }
+
+ private:
+  static constexpr std::size_t alignment = 16;
+  static constexpr std::size_t largest_block = 4096;
+
+  const void* receiver_ = nullptr;
+  std::size_t block_size_ = 0;
+  Buffer left_;
+};
 
 Payload keep(const z_loaned_bytes_t* bytes) {
   const std::size_t size = z_bytes_len(bytes);
@@ -36,6 +74,20 @@ Payload keep(const z_loaned_bytes_t* bytes) {
     kept->slices.emplace_back(z_slice_data(z_loan(slice)), z_slice_len(z_loan(slice)));
   }
   return {std::span<const Bytes>(kept->slices), kept};
+}
+
+Payload keep_for(const void* receiver, const z_loaned_bytes_t* bytes) {
+  thread_local Packer packer;
+  const auto piece = in_one_piece(bytes);
+  const bool is_small = piece && !piece->empty() && piece->size() <= Packer::largest_payload;
+  return is_small ? packer.copy(*piece, receiver) : keep(bytes);
+}
+
+std::optional<Bytes> read_attachment(const z_loaned_bytes_t* attachment, AttachmentCopy& copy) {
+  if (attachment == nullptr) return std::nullopt;
+  return in_one_piece(attachment).or_else([&] {
+    return std::optional(Bytes(copy.data(), copy_out(attachment, copy)));
+  });
 }
 
 }  // namespace
@@ -81,17 +133,15 @@ Owned<z_owned_bytes_t> Lender::lend(const Payload& payload) {
 
 Incoming take_in(const z_loaned_bytes_t* payload, const z_loaned_bytes_t* attachment,
                  AttachmentCopy& copy) {
-  Incoming incoming{payload == nullptr ? Payload() : keep(payload), std::nullopt};
-  if (attachment != nullptr) incoming.attachment = Bytes(copy.data(), copy_out(attachment, copy));
-  return incoming;
+  return {payload == nullptr ? Payload() : keep(payload), read_attachment(attachment, copy)};
 }
 
 void deliver(const z_loaned_sample_t* sample, const SampleHandler& handler) {
   if (z_sample_kind(sample) != Z_SAMPLE_KIND_PUT) return;
   AttachmentCopy copy;
-  Incoming incoming = take_in(z_sample_payload(sample), z_sample_attachment(sample), copy);
-  incoming.sender_blocks = z_sample_congestion_control(sample) != Z_CONGESTION_CONTROL_DROP;
-  handler(std::move(incoming));
+  handler({.payload = keep_for(&handler, z_sample_payload(sample)),
+           .attachment = read_attachment(z_sample_attachment(sample), copy),
+           .sender_blocks = z_sample_congestion_control(sample) != Z_CONGESTION_CONTROL_DROP});
 }
 
 }  // namespace rozen::transport

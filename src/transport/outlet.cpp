@@ -38,8 +38,9 @@ void Outlet::put(const Payload& payload, Bytes attachment, const z_timestamp_t* 
                                        .source_info = source,
                                        .attachment = attached.move()};
     const auto& publisher = lane() == options_.lane ? publisher_ : fallback_;
-    check(z_publisher_put(publisher.loan(), lender.lend(payload).move(), &settings), "publish on",
-          key_.text());
+    const z_result_t result =
+        z_publisher_put(publisher.loan(), lender.lend(payload).move(), &settings);
+    if (result != Z_OK) check(result, "publish on", key_.text());
   });
 }
 
