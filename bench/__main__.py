@@ -22,6 +22,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "view": payload_rows.view,
     "json": payload_rows.to_json,
     "rtt": transport_rows.rtt,
+    "rtt-low": transport_rows.rtt_low,
     "rate": transport_rows.rate,
     "large": transport_rows.large,
     "large-shm": transport_rows.large_shm,

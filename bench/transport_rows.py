@@ -1,4 +1,4 @@
-"""The rows that send messages: `rtt`, `rate`, `large`, `large-shm`, `local` and `service`."""
+"""The rows that send messages: round trips, rates and calls."""
 
 import json
 import subprocess
@@ -134,6 +134,11 @@ def contests(
 
 def rtt(settings: Settings) -> Iterator[Contest]:
     with contests(settings, ("pong", "ping"), ROZEN, PEERS) as contest:
+        yield contest("64 B", SMALL, "p50", "p99")
+
+
+def rtt_low(settings: Settings) -> Iterator[Contest]:
+    with contests(settings, ("pong", "ping"), Stack("rozen", "low"), PEERS) as contest:
         yield contest("64 B", SMALL, "p50", "p99")
 
 

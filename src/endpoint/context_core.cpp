@@ -55,6 +55,7 @@ ContextCore::ContextCore(const Options& options)
       executor(options.threads),
       graph(std::make_shared<graph::Cache>(format)),
       session(options, [cache = graph] { cache->wake(); }) {
+  if (options.low_latency) executor.scheduler()->admit_guests();
   // Our own entities enter the graph directly. Zenoh's echo of them may come after they have left.
   const auto apply = [cache = graph, own = session.id()](std::string_view token, bool alive) {
     cache->apply(token, alive, own);

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "endpoint/brief_lock.hpp"
+#include "support/interruption.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
 #include "wire/qos.hpp"
@@ -56,7 +57,11 @@ void Inbox::push(Sample&& sample, Route route, bool may_block) {
   if (!wakers_.empty()) wake_pullers();
   lock.unlock();
   sample_arrived_.notify_one();
-  if (must_wake && settings_.on_ready) settings_.on_ready->post();
+  if (!must_wake || !settings_.on_ready) return;
+  // A history comes under the lock that keeps it in order, and local messages from within
+  // `publish`.
+  const bool holds_nothing = route >= Route::Key && !wire::is_latched(settings_.qos);
+  holds_nothing ? settings_.on_ready->post_or_run() : settings_.on_ready->post();
 }
 
 bool Inbox::make_room(Lock& lock, bool may_block) {
@@ -123,7 +128,7 @@ bool Inbox::wait_for_sample(SteadyTime deadline) {
     std::this_thread::sleep_until(std::min(deadline, deadline_after(flood_pause)));
     lock.lock();
   }
-  sample_arrived_.wait_until(lock, deadline, [&] { return !samples_.empty() || closed_; });
+  await(sample_arrived_, lock, deadline, [&] { return !samples_.empty() || closed_; });
   return !samples_.empty();
 }
 

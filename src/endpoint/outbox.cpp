@@ -13,23 +13,28 @@ constexpr std::size_t bytes_between_reports = std::size_t{64} << 10;
 
 }  // namespace
 
-Outbox::Outbox(ContextCore& context, const std::string& key,
+Outbox::Outbox(ContextCore& context, const std::optional<std::string>& key,
                std::shared_ptr<transport::Sender> sender, std::size_t queue_bytes)
     : queue_bytes_(queue_bytes) {
-  full_watch_ = context.session.watch_tokens(
-      wire::queue_full_key(key, "*"), [state = state_](std::string_view token, bool full) {
-        const std::lock_guard lock(state->mutex);
-        if (full) {
-          state->full_subscriptions.emplace(token);
-        } else {
-          state->full_subscriptions.erase(std::string(token));
-        }
-        state->must_pause = state->closed || !state->full_subscriptions.empty();
-        state->can_send.notify_one();
-      });
+  const auto on_fullness = [state = state_](std::string_view token, bool full) {
+    const std::lock_guard lock(state->mutex);
+    if (full) {
+      state->full_subscriptions.emplace(token);
+    } else {
+      state->full_subscriptions.erase(std::string(token));
+    }
+    state->must_pause = state->closed || !state->full_subscriptions.empty();
+    state->can_send.notify_one();
+  };
+  if (key) full_watch_ = context.session.watch_tokens(wire::queue_full_key(*key, "*"), on_fullness);
   thread_ = std::thread([state = state_, sender = std::move(sender), &format = context.format] {
     state->send_all(*sender, format);
   });
+}
+
+std::size_t Outbox::unsent() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->unsent;
 }
 
 bool Outbox::wait_for_room(Duration timeout) {

@@ -18,12 +18,14 @@ namespace rozen::endpoint {
 /// other topics, which blocking it would not.
 class Outbox {
  public:
-  Outbox(ContextCore& context, const std::string& key, std::shared_ptr<transport::Sender> sender,
-         std::size_t queue_bytes);
+  /// With no `key`, it does not wait for full subscriptions.
+  Outbox(ContextCore& context, const std::optional<std::string>& key,
+         std::shared_ptr<transport::Sender> sender, std::size_t queue_bytes);
   Outbox(const Outbox&) = delete;
   ~Outbox() { close(Duration::zero()); }
 
   bool is_behind() const { return state_->bytes > queue_bytes_ / 2; }
+  std::size_t unsent() const;
   /// False on timeout, or if the outbox closes.
   bool wait_for_room(Duration timeout);
   /// Whether `push` copies a payload of that size. A larger one must have an owner.

@@ -1,6 +1,6 @@
 #include "endpoint/outcome.hpp"
 
-#include "support/interruption.hpp"
+#include "support/hurried_callback.hpp"
 
 namespace rozen {
 namespace endpoint {
@@ -22,6 +22,7 @@ bool Outcome::wait(Duration timeout) {
   if (has_ended_ || timeout <= Duration::zero()) return has_ended_;
   const SteadyTime deadline = deadline_after(timeout);
   lend_thread();
+  if (!has_ended_) HurriedCallback::refuse_to_wait();
   return wait_until(timeout == forever ? SteadyTime::max() : deadline);
 }
 

@@ -1,6 +1,8 @@
 #include "endpoint/publisher_core.hpp"
 
+#include "support/hurried_callback.hpp"
 #include "support/report.hpp"
+#include "transport/query.hpp"
 #include "wire/buffer_group.hpp"
 #include "wire/qos.hpp"
 
@@ -108,12 +110,7 @@ Payload PublisherCore::encode(const void* message, const cdr::Sizer& size, bool 
 void PublisherCore::send(Sample&& sample, bool to_network) {
   const wire::Attachment attachment{++sequence_, std::chrono::system_clock::now(), entity_.gid};
   if (misfits_ && misfits_->any_behind_bridge()) to_network = false;
-  if (to_network && outbox_) {
-    outbox_->push(sample.payload, attachment);
-  } else if (to_network) {
-    wire::AttachmentBuffer buffer;
-    sender_->put(sample.payload, context_->format.write_attachment(attachment, buffer));
-  }
+  if (to_network) put(sample.payload, attachment);
   if (local_->has_inboxes() || wire::is_latched(entity_.qos)) {
     if (!sample.payload.owner())
       sample.payload = sample.object ? Payload() : sample.payload.owned();
@@ -123,6 +120,21 @@ void PublisherCore::send(Sample&& sample, bool to_network) {
   }
   feed_deadline();
   if (lease_) lease_->on_message();
+}
+
+void PublisherCore::put(const Payload& payload, const wire::Attachment& attachment) {
+  if (outbox_) return outbox_->push(payload, attachment);
+  // Two receiving threads that each waited for the other to read would both give up, and drop.
+  if (!detour_ && !transport::is_safe_to_send(payload.size(), {}) && HurriedCallback::is_running())
+    detour_.emplace(*context_, std::nullopt, sender_, queue_bytes_);
+  if (detour_) {
+    // It holds the publisher's depth, however large. Its puts give up on a full link, so room
+    // comes.
+    if (detour_->unsent() >= entity_.qos.depth) detour_->wait_for_room(forever);
+    return detour_->push(Outbox::copies(payload.size()) ? payload : payload.owned(), attachment);
+  }
+  wire::AttachmentBuffer buffer;
+  sender_->put(payload, context_->format.write_attachment(attachment, buffer));
 }
 
 PublisherCore::Lock PublisherCore::take_turn() {
@@ -221,6 +233,7 @@ void PublisherCore::release() {
     warn("closed the publisher on {} with {} messages that a subscription would not take",
          entity_.name, unsent);
   }
+  if (detour_) detour_->close(max_blocking_time_);
   lease_.reset();
   sender_.reset();
   local_->forget_history(entity_.gid);

@@ -46,6 +46,7 @@ class PublisherCore final : public TopicEndpoint {
   bool retains(std::size_t size) const;
   Payload encode(const void* message, const cdr::Sizer& size, bool for_local_readers);
   void send(Sample&& sample, bool to_network);
+  void put(const Payload& payload, const wire::Attachment& attachment);
 
   const Duration max_blocking_time_;
   const std::size_t queue_bytes_;
@@ -57,6 +58,8 @@ class PublisherCore final : public TopicEndpoint {
   // for long: one that may goes through the outbox.
   mutable std::mutex mutex_;
   std::shared_ptr<transport::Sender> sender_;
+  // Takes all messages from the first large one of a low-latency callback on.
+  std::optional<Outbox> detour_;
   std::optional<LeaseKeeper> lease_;
   std::int64_t sequence_ = 0;
   std::vector<std::uint8_t> scratch_;

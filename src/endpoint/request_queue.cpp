@@ -70,7 +70,7 @@ RequestQueue::RequestQueue(const EndpointRequest& request, const ServiceOptions&
       request_converter_(request.type.converter(Flow::Inward, "request_message")),
       response_converter_(request.type.converter(Flow::Outward, "response_message")),
       introspector_(std::move(introspector)),
-      task_(std::make_shared<Task>(request.group)) {}
+      task_(std::make_shared<Task>(request.group, Task::Trigger::Network)) {}
 
 void RequestQueue::start(RequestHandler handler) {
   auto owned = std::make_shared<RequestHandler>(std::move(handler));
@@ -110,9 +110,10 @@ void RequestQueue::push(transport::Incoming&& incoming, std::unique_ptr<transpor
     return query->refuse("its queue is full");
   }
   bytes_ += sample.size;
+  const bool is_remote = query->is_remote();
   requests_.push_back({std::move(sample), std::move(query)});
   lock.unlock();
-  task_->post();
+  is_remote ? task_->post_or_run() : task_->post();
 }
 
 void RequestQueue::lend_thread(const Gid& client, std::int64_t sequence) {

@@ -6,6 +6,7 @@
 
 #include "endpoint/ready_descriptor.hpp"
 #include "endpoint/task_stack.hpp"
+#include "support/hurried_callback.hpp"
 #include "support/report.hpp"
 
 namespace rozen::endpoint {
@@ -35,6 +36,15 @@ struct Scheduler::Run {
     return is_done = is_done || (*done)();
   }
 
+  /// Under the scheduler's lock, while an exception is being handled.
+  void note_failure() {
+    if (!failure) {
+      failure = std::current_exception();
+    } else {
+      log(LogLevel::Error, formatted("a second callback threw: {}", describe_exception()));
+    }
+  }
+
   Scheduler& scheduler;
   const std::function<bool()>* const done;
   std::mutex checking;
@@ -42,6 +52,7 @@ struct Scheduler::Run {
   // Under the scheduler's lock.
   bool must_check;
   bool has_ended = false;
+  std::size_t guests = 0;
   std::exception_ptr failure;
 };
 
@@ -70,7 +81,8 @@ void Scheduler::serve(Run& run, SteadyTime deadline) noexcept {
     bool is_done = false;
     // Even with no time at all, work that is ready gets one turn.
     for (bool ran = false; !is_done && !run.has_ended; ran = true) {
-      if (std::exchange(run.must_check, false)) {
+      // While a guest has this thread's place, `done` must not run beside its callback.
+      if (turns_ < threads_ && std::exchange(run.must_check, false)) {
         lock.unlock();
         is_done = run.check();
         lock.lock();
@@ -79,26 +91,52 @@ void Scheduler::serve(Run& run, SteadyTime deadline) noexcept {
       if (std::exchange(stop_requested_, false) || shut_down_) break;
       if (is_timed && ran && SteadyClock::now() >= deadline) break;
       enqueue_due_tasks();
-      if (std::shared_ptr<Task> task = take_next()) {
-        execute(lock, std::move(task), [&](const Task::Work& work) {
-          const std::size_t backlog = work();
-          is_done = run.check();
-          return backlog;
-        });
-      } else if (!run.must_check && !run.has_ended) {
+      if (std::shared_ptr<Task> task = turns_ < threads_ ? take_next() : nullptr) {
+        is_done = take_turn(lock, run, std::move(task));
+      } else if ((!run.must_check || turns_ == threads_) && !run.has_ended) {
         sleep(lock, deadline);
       }
     }
   } catch (...) {
     if (!lock) lock.lock();
-    if (!run.failure) {
-      run.failure = std::current_exception();
-    } else {
-      log(LogLevel::Error, formatted("a second callback threw: {}", describe_exception()));
-    }
+    run.note_failure();
   }
   run.has_ended = true;
   work_arrived_.notify_all();
+  // No callback outlasts its spin.
+  work_arrived_.wait(lock, [&] { return run.guests == 0; });
+}
+
+bool Scheduler::take_turn(Lock& lock, Run& run, std::shared_ptr<Task> task) {
+  ++turns_;
+  const std::unique_ptr<std::size_t, decltype([](std::size_t* turns) { --*turns; })> end(&turns_);
+  bool is_done = false;
+  execute(lock, std::move(task), [&](const Task::Work& work) {
+    const std::size_t backlog = work();
+    is_done = run.check();
+    return backlog;
+  });
+  return is_done;
+}
+
+bool Scheduler::has_room_for_guest(const Task& task) const {
+  const bool is_idle = roused_ < sleepers_ && turns_ < threads_ && ready_.empty();
+  return is_idle && !run_->has_ended && !stop_requested_ && !shut_down_ && task.work_ &&
+         !task.group_->is_busy();
+}
+
+void Scheduler::serve_as_guest(Lock& lock, std::shared_ptr<Task> task) noexcept {
+  Run& run = *run_;
+  ++run.guests;
+  try {
+    if (take_turn(lock, run, std::move(task))) run.has_ended = true;
+  } catch (...) {
+    run.note_failure();
+    run.has_ended = true;
+  }
+  --run.guests;
+  if (run.has_ended) return work_arrived_.notify_all();
+  if (!ready_.empty() || run.must_check) wake(lock);
 }
 
 void Scheduler::sleep(Lock& lock, SteadyTime deadline) {
@@ -174,6 +212,8 @@ std::size_t Scheduler::execute(Lock& lock, std::shared_ptr<Task> task, const Wor
   };
   std::size_t backlog = 0;
   try {
+    std::optional<HurriedCallback> hurried;
+    if (task->is_hurried_) hurried.emplace();
     backlog = work(task->work_);
   } catch (...) {
     finish(true);
@@ -254,6 +294,17 @@ void Task::post() {
   Scheduler::Lock lock(scheduler_.mutex_);
   if (cancelled_ || queued_) return;
   scheduler_.enqueue(shared_from_this());
+  scheduler_.wake(lock);
+}
+
+void Task::post_or_run() {
+  if (!is_hurried_) return post();
+  // The callback may close the task's owner, and destroy the executor.
+  const std::shared_ptr<Task> self = shared_from_this();
+  Scheduler::Lock lock(scheduler_.mutex_);
+  if (cancelled_ || queued_) return;
+  if (scheduler_.has_room_for_guest(*this)) return scheduler_.serve_as_guest(lock, self);
+  scheduler_.enqueue(self);
   scheduler_.wake(lock);
 }
 

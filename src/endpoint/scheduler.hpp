@@ -34,6 +34,8 @@ class Scheduler {
   void shut_down();
 
   int descriptor();
+  /// Turns low-latency mode on, before there is any task. See `Task::post_or_run`.
+  void admit_guests() { admits_guests_ = true; }
 
  private:
   friend class Task;
@@ -43,6 +45,11 @@ class Scheduler {
 
   /// One thread's part in a run.
   void serve(Run& run, SteadyTime deadline) noexcept;
+  /// Gives the task a turn, and returns whether the run is done after it.
+  bool take_turn(Lock& lock, Run& run, std::shared_ptr<Task> task);
+  /// Whether another thread may now run the task in the place of one that sleeps.
+  bool has_room_for_guest(const Task& task) const;
+  void serve_as_guest(Lock& lock, std::shared_ptr<Task> task) noexcept;
   void sleep(Lock& lock, SteadyTime deadline);
   void enqueue(std::shared_ptr<Task> task);
   void enqueue_due_tasks();
@@ -65,6 +72,8 @@ class Scheduler {
   Run* run_ = nullptr;
   std::size_t sleepers_ = 0;
   std::size_t roused_ = 0;  // Of those, how many have been told to wake.
+  std::size_t turns_ = 0;   // Being taken now, by the run's threads and by guests.
+  bool admits_guests_ = false;
   bool stop_requested_ = false;
   bool shut_down_ = false;
   std::unique_ptr<ReadyDescriptor> descriptor_;
@@ -96,8 +105,12 @@ class Task : public std::enable_shared_from_this<Task> {
   /// Returns how many more turns it needs, which it gets between those of other tasks.
   using Work = std::function<std::size_t()>;
 
-  explicit Task(std::shared_ptr<Group> group)
-      : group_(std::move(group)), scheduler_(*group_->scheduler) {}
+  enum class Trigger { Other, Network };
+
+  explicit Task(std::shared_ptr<Group> group, Trigger trigger = Trigger::Other)
+      : group_(std::move(group)),
+        scheduler_(*group_->scheduler),
+        is_hurried_(trigger == Trigger::Network && scheduler_.admits_guests_) {}
 
   /// Once. Earlier posts take effect now. `work` may own the task's owner: `cancel` breaks the
   /// cycle.
@@ -105,6 +118,9 @@ class Task : public std::enable_shared_from_this<Task> {
 
   /// Posts merge until the work starts.
   void post();
+  /// For a thread of Zenoh's that holds no lock. In low-latency mode, if the scheduler is idle in a
+  /// run, the work runs here and now.
+  void post_or_run();
   /// Posts at `time`, unless it is already due earlier.
   void post_at(SteadyTime time);
 
@@ -131,6 +147,7 @@ class Task : public std::enable_shared_from_this<Task> {
 
   const std::shared_ptr<Group> group_;
   Scheduler& scheduler_;
+  const bool is_hurried_;
   // All under the scheduler's lock.
   Work work_;
   std::optional<Scheduler::Agenda::iterator> appointment_;

@@ -29,7 +29,8 @@ SubscriptionCore::SubscriptionCore(const EndpointRequest& request, bool has_call
                     options.warn_of_mismatches),
       ignore_local_(options.ignore_local),
       obey_lifespan_(options.obey_lifespan),
-      callback_task_(has_callback ? std::make_shared<Task>(request.group) : nullptr),
+      callback_task_(has_callback ? std::make_shared<Task>(request.group, Task::Trigger::Network)
+                                  : nullptr),
       inbox_(std::make_shared<Inbox>(
           Inbox::Settings{entity_.name, entity_.qos,
                           options.queue_bytes.value_or(default_queue_bytes(entity_.qos)),

@@ -23,6 +23,7 @@ class Query {
   virtual ~Query() = default;
   virtual void reply(const Payload& payload, Bytes attachment) = 0;
   virtual void refuse(std::string_view reason) = 0;
+  virtual bool is_remote() const { return false; }
 
   /// For whoever reads the attachment to set: one client's replies do not wait for another's.
   Gid client{};

@@ -58,6 +58,8 @@ class RemoteQuery final : public Query {
     is_safe(reason.size()) ? call_zenoh([&] { send(query_); }) : finish_aside(send);
   }
 
+  bool is_remote() const override { return true; }
+
  private:
   bool is_safe(std::size_t bytes) const {
     return is_safe_to_send(bytes, SteadyClock::now() - arrival_) && !lanes_->is_busy(client);

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "support/hurried_callback.hpp"
 #include "transport/bytes.hpp"
 #include "transport/declarations.hpp"
 #include "transport/history_subscriber.hpp"
@@ -16,16 +17,28 @@ template <class Declare>
 class Deferred final : public Declaration {
  public:
   Deferred(std::shared_ptr<Connection> connection, std::string_view key, Declare declare)
-      : key_(key),
-        opening_(std::move(connection),
-                 [this, declare = std::move(declare)](const z_loaned_session_t* session) {
-                   declared_ = declare(session, key_);
-                 }) {}
+      : key_(key), errands_(connection->errands) {
+    opening_.emplace(std::move(connection),
+                     [this, declare = std::move(declare)](const z_loaned_session_t* session) {
+                       declared_ = declare(session, key_);
+                     });
+  }
+  ~Deferred() override {
+    opening_.reset();
+    // From Zenoh 1.8 on, ending a declaration waits for its callback, which this may be.
+    if (HurriedCallback::is_running())
+      errands_.run([ending = std::make_shared<Declared>(std::move(declared_))] {
+        auto _ = std::move(*ending);
+      });
+  }
 
  private:
+  using Declared = std::invoke_result_t<Declare, const z_loaned_session_t*, const Key&>;
+
   Key key_;
-  std::invoke_result_t<Declare, const z_loaned_session_t*, const Key&> declared_;
-  Connection::WhenOpen opening_;
+  const Errands errands_;
+  Declared declared_;
+  std::optional<Connection::WhenOpen> opening_;
 };
 
 template <class Declare>
