@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from bench import (
+    bag_rows,
     bridge_rows,
     frame_rows,
     language_rows,
@@ -33,6 +34,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Contest]]] = {
     "rust": language_rows.rust,
     "tools": tool_rows.tools,
     "bridge": bridge_rows.bridge,
+    "bag": bag_rows.bag,
     "tf": frame_rows.tf,
 }
 
