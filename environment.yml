@@ -9,6 +9,7 @@ dependencies:
   - fmt=12.2.0
   - ftxui=6.1.9
   - inja=3.5.0
+  - libdeflate=1.26
   - libjpeg-turbo=3.2.0
   - libmd=1.1.0
   - libpng=1.6.59

@@ -11,7 +11,7 @@ install(TARGETS rozen_cli EXPORT rozen_targets RUNTIME_DEPENDENCY_SET carried)
 install(IMPORTED_RUNTIME_ARTIFACTS rozen_sqlite_library RUNTIME_DEPENDENCY_SET carried
   LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/rozen)
 install(RUNTIME_DEPENDENCY_SET carried DESTINATION ${CMAKE_INSTALL_LIBDIR}/rozen
-  PRE_INCLUDE_REGEXES "^lib(zenohc|yaml-0|md|zstd|lz4|icu[a-z0-9]+|turbojpeg|png16|z|ftxui-[a-z]+)\\."
+  PRE_INCLUDE_REGEXES "^lib(zenohc|yaml-0|md|zstd|lz4|deflate|icu[a-z0-9]+|turbojpeg|png16|z|ftxui-[a-z]+)\\."
   PRE_EXCLUDE_REGEXES ".*")
 install(DIRECTORY include/rozen ${PROJECT_BINARY_DIR}/generated/rozen TYPE INCLUDE)
 install(FILES LICENSE NOTICE TYPE DOC)

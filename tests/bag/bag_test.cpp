@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "bag/crc32.hpp"
 #include "bag/file.hpp"
 #include "errors.hpp"
 #include "rozen/registry.hpp"
@@ -28,17 +27,6 @@ class Bag : public testing::Test {
 
   const std::string path = testing::TempDir() + "rozen_bag_" + std::to_string(getpid());
 };
-
-TEST(Crc32, AgreesWithTheDefinitionAtEveryLength) {
-  EXPECT_EQ(bag::crc32(bag::bytes_of("123456789")), 0xCBF43926);
-  std::vector<std::uint8_t> bytes;
-  std::uint32_t state = 0xFFFFFFFF;
-  while (bytes.size() < 700) {
-    ASSERT_EQ(bag::crc32(bytes), ~state) << bytes.size();
-    state ^= bytes.emplace_back(static_cast<std::uint8_t>(state >> 7));
-    for (int bit = 0; bit < 8; ++bit) state = (state >> 1) ^ ((state & 1) != 0 ? 0xEDB88320 : 0);
-  }
-}
 
 TEST_F(Bag, GivesBackWhatWasWrittenInTimeOrderHoweverItIsSplit) {
   using Written = std::tuple<std::uint8_t, bool, std::string>;

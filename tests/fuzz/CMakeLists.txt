@@ -51,7 +51,7 @@ foreach(path IN LISTS targets)
   target_precompile_headers(${name} REUSE_FROM parsers)
 endforeach()
 
-pkg_check_modules(compression REQUIRED IMPORTED_TARGET libzstd liblz4)
+pkg_check_modules(compression REQUIRED IMPORTED_TARGET libzstd liblz4 libdeflate)
 file(GLOB readers CONFIGURE_DEPENDS ${root}src/bag/*.cpp)
 list(FILTER readers EXCLUDE REGEX "/(outlet|player|recorder|writer|mcap_writer)\\.cpp")
 target_sources(recordings PRIVATE ${readers} ${finder_sources})
