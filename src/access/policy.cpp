@@ -36,31 +36,38 @@ void add(Names& names, const Names& more, std::string_view suffix = "") {
 
 Names Role::names_for(Activity activity) const {
   Names names = all;
+  Names services = serve, served_actions = serve_actions, called_actions = call_actions;
+  add(services, call);
+  for (const std::string& name : all) {
+    // That one covers the parts under a name already.
+    if (name.ends_with("**")) continue;
+    for (Names* list : {&services, &served_actions, &called_actions}) list->insert(name);
+  }
   switch (activity) {
     case Activity::Publish:
       add(names, publish);
-      for (const Names* services : {&serve, &call}) add(names, *services, "/_service_event");
+      add(names, services, "/_service_event");
       for (const auto& part : {wire::feedback, wire::goal_status})
-        add(names, serve_actions, part.suffix);
+        add(names, served_actions, part.suffix);
       if (!nodes.empty()) names.insert({"/parameter_events", "/rosout"});
       add(names, nodes, "/transition_event");
       break;
     case Activity::Subscribe:
       add(names, subscribe);
       for (const auto& part : {wire::feedback, wire::goal_status})
-        add(names, call_actions, part.suffix);
+        add(names, called_actions, part.suffix);
       break;
     case Activity::Serve:
       add(names, serve);
       for (const auto& part : {wire::send_goal, wire::get_result, wire::cancel_goal})
-        add(names, serve_actions, part.suffix);
+        add(names, served_actions, part.suffix);
       for (const std::string_view service : node_services)
         add(names, nodes, formatted("/{}", service));
       break;
     case Activity::Call:
       add(names, call);
       for (const auto& part : {wire::send_goal, wire::get_result, wire::cancel_goal})
-        add(names, call_actions, part.suffix);
+        add(names, called_actions, part.suffix);
       break;
   }
   return names;

@@ -70,7 +70,11 @@ json access_control(const Policy& policy, std::uint32_t domain) {
   for (const auto& [name, role] : policy.roles) {
     json subject{{"id", name}};
     if (!role.certificates.empty()) subject["cert_common_names"] = role.certificates;
-    if (!role.interfaces.empty()) subject["interfaces"] = role.interfaces;
+    if (!role.interfaces.empty()) {
+      subject["interfaces"] = role.interfaces;
+      // A QUIC link that the router dials has no address here, so Zenoh puts it on every interface.
+      subject["link_protocols"] = json::array({"tcp", "tls"});
+    }
     control["subjects"].push_back(subject);
 
     json ids = json::array();

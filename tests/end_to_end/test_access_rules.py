@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import foreign
+from certificates import Authority
 from guarded import GuardedRouter, write_rules
 from harness import BUILD, Process, Router, free_port, run, wait_until
 from lyrical_stand_in import BufferPublisher
@@ -150,6 +151,29 @@ def test_an_action_runs_with_feedback_and_cancel(member):
     goal.wait_for("status", 3)
     server.move(goal.id, "canceled", [0, 1])
     assert goal.result.value() == [5, [0, 1]]
+
+
+@pytest.mark.parametrize("name", ["/fibonacci", "/*"])
+def test_all_includes_the_actions_of_that_name(keep, tmp_path, name):
+    rules = write_rules(tmp_path, f"roles: {{a: {{anyone: true, all: {name}}}}}")
+    router = keep(Router("--config", rules))
+    server = keep(ServicePuppet(router.endpoint)).action_server()
+    goal = keep(ServicePuppet(router.endpoint)).action_client().send_goal(5)
+    server.move(goal.id, "feedback", [0, 1])
+    goal.wait_for("feedback", [[0, 1]])
+
+
+def test_a_dialled_quic_link_gets_no_role_by_interface(keep, tmp_path):
+    authority, far = Authority(tmp_path), f"quic/127.0.0.1:{free_port()}"
+    port = free_port()
+    keep(Router("--listen", far, *authority.issue("base").flags, port=port))
+    rules = write_rules(
+        tmp_path, "roles: {onboard: {interfaces: lo, all: /**}, base: {all: /marker}}"
+    )
+    robot = keep(Router("--config", rules, "--connect", far, *authority.issue("robot").flags))
+    assert_nothing_passes(
+        keep(Puppet(f"tcp/127.0.0.1:{port}")), keep(Puppet(robot.endpoint)), "/cmd"
+    )
 
 
 def test_tools_work_within_their_role(keep, guarded):
