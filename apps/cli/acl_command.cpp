@@ -20,7 +20,7 @@ struct Arguments {
   std::string config;
   std::string grouping;
   bool live = false;
-  RouterOptions router{.use_environment = false};
+  RouterFlags router;
 };
 
 void require_rmw_zenoh(const Common& common) {
@@ -59,7 +59,10 @@ Exit write(const Arguments& arguments, const Common& common) {
   const std::uint32_t domain = policy.domain && !common.options.domain
                                    ? *policy.domain
                                    : endpoint::domain_of(common.options);
-  return print_config(router_config_for(policy, domain, arguments.router), common);
+  RouterOptions router{.use_environment = false};
+  router.listen = arguments.router.listen;
+  router.tls = arguments.router.tls();
+  return print_config(router_config_for(policy, domain, router), common);
 }
 
 Exit check(const Arguments& arguments, const Common& common) {
@@ -100,11 +103,11 @@ void declare_acl(Command& root) {
 
   Command client =
       acl.verb("client", "Print a configuration for nodes that talk only to their router");
-  add_tls_options(client, arguments->router.tls)
+  add_tls_options(client, arguments->router)
       .example("rozen acl client --connect tls/robot:7447 --tls-ca ca.pem > session.json5")
       .runs([arguments](const Common& common) {
         return print_config(
-            transport::client_config_text(common.options.connect, arguments->router.tls), common);
+            transport::client_config_text(common.options.connect, arguments->router.tls()), common);
       });
 
   acl.verb("check", "List what a configuration would silently block, or let past")

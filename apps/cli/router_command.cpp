@@ -8,20 +8,38 @@
 #include "waiting.hpp"
 
 namespace rozen::cli {
+namespace {
+
+struct Arguments {
+  RouterFlags router;
+  std::optional<std::string> config;
+  bool shared_memory = false;
+};
+
+RouterOptions options_of(const Arguments& arguments, const Common& common) {
+  RouterOptions options;
+  options.listen = arguments.router.listen;
+  options.connect = common.options.connect;
+  options.shared_memory = arguments.shared_memory;
+  options.config = file_of("--config", arguments.config);
+  options.tls = arguments.router.tls();
+  return options;
+}
+
+}  // namespace
 
 void declare_router(Command& root) {
-  auto options = std::make_shared<RouterOptions>();
+  auto arguments = std::make_shared<Arguments>();
   Command command = root.verb("router", "Run a Zenoh router, in place of rmw_zenohd");
-  add_listening_options(command, *options)
-      .argument("--config", &options->config,
+  add_listening_options(command, arguments->router)
+      .argument("--config", &arguments->config,
                 "A Zenoh configuration, such as `rozen acl write` prints")
-      .flag("--shared-memory", &options->shared_memory, "Pass shared memory on between clients")
+      .flag("--shared-memory", &arguments->shared_memory, "Pass shared memory on between clients")
       .example("rozen router --listen 0.0.0.0:7447 --connect other-robot")
-      .runs([options](const Common& common) {
-        options->connect = common.options.connect;
+      .runs([arguments](const Common& common) {
         Executor idle;
         const Interrupt interrupt(idle);
-        const Router router(*options);
+        const Router router(options_of(*arguments, common));
         if (common.json) {
           print_line(formatted(R"({{"listening":{}}})", json_array(router.endpoints())));
         } else {

@@ -17,8 +17,16 @@ Config router_config(const RouterOptions& options) {
 
   const auto listeners = config.strings("listen/endpoints", "router");
   const auto others = config.strings("connect/endpoints", "router");
-  const bool has_tls = options.tls != TlsFiles{} ||
-                       (options.use_environment && tls_from_environment() != TlsFiles{});
+  const TlsFiles inherited = options.use_environment ? tls_from_environment() : TlsFiles{};
+  const bool has_tls = options.tls != TlsFiles{} || inherited != TlsFiles{};
+  // Its own certificate then comes from elsewhere, such as the file.
+  const auto is_only_authority = [](const TlsFiles& files) {
+    return !files.authority.empty() && files.certificate.empty();
+  };
+  if ((is_only_authority(options.tls) || is_only_authority(inherited)) &&
+      std::ranges::any_of(listeners, is_encrypted)) {
+    config.set(mutual_tls_key, "true");
+  }
   for (const auto* endpoints : {&listeners, &others}) {
     for (const std::string& endpoint : *endpoints) {
       if (!has_tls || is_encrypted(endpoint) || is_local(endpoint)) continue;

@@ -71,6 +71,23 @@ def test_without_an_authority_a_router_asks_for_no_certificate(keep, authority):
     run("node", "list", "--connect", router.secured, env=Identity(authority.cert).env)
 
 
+@pytest.mark.parametrize("source", ["environment", "file"])
+def test_an_authority_counts_wherever_the_certificate_comes_from(keep, authority, tmp_path, source):
+    own, file = authority.issue("router")._replace(ca=None), tmp_path / "router.json5"
+    tls = {"listen_certificate": str(own.cert), "listen_private_key": str(own.key)}
+    file.write_text(json.dumps({"transport": {"link": {"tls": tls}}} if source == "file" else {}))
+    env = own.env if source == "environment" else {}
+    router = keep(TlsRouter(Identity(authority.cert), "--config", file, env=env))
+    assert "demands a certificate" in refusal(router.secured, Identity(authority.cert))
+    run("node", "list", "--connect", router.secured, env=authority.issue("laptop").env)
+
+
+@pytest.mark.parametrize("flag", ["--config", "--tls-ca"])
+def test_an_unset_shell_variable_opens_no_router(flag):
+    error = run("router", "--listen", "127.0.0.1:0", flag, "", status=2).err
+    assert f"{flag} names no file" in error
+
+
 def test_routers_link_over_tls_and_say_why_they_cannot(keep, authority, tls_router):
     stranger = keep(Router("--connect", tls_router.secured, *Identity(authority.cert).flags))
     robot = keep(Router("--connect", tls_router.secured, env=authority.issue("robot").env))
