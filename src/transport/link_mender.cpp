@@ -14,21 +14,32 @@ namespace {
 constexpr std::chrono::seconds pause{1};
 constexpr int most_introductions = 10;
 
+struct Whereabouts {
+  std::map<std::string, std::string> locators;
+  /// Those that are awake but name no address, as with a closed admin space.
+  std::set<std::string> hidden;
+};
+
 /// Where those peers listen that answer. It takes a client, as a router relays for no peer.
-std::map<std::string, std::string> locate(const Config& config, const std::set<std::string>& ids) {
+Whereabouts locate(const Config& config, const std::set<std::string>& ids) {
   Config settings = config.isolated();
   settings.set("mode", R"("client")");
   settings.set("connect/timeout_ms", "1500");
   settings.set_endpoints("connect/endpoints", config.strings("connect/endpoints", "peer"));
-  std::map<std::string, std::string> locators;
+  Whereabouts found;
   const SharedSession client = settings.open();
-  if (!client) return locators;
+  if (!client) return found;
   for (const std::string& id : ids) {
+    const auto asked = std::chrono::steady_clock::now();
     const auto report = fetch_report(client->loan(), id, "peer");
-    if (report && !report->locators.empty()) locators[id] = report->locators.front();
+    if (report && !report->locators.empty()) {
+      found.locators[id] = report->locators.front();
+    } else if (std::chrono::steady_clock::now() - asked < pause) {
+      found.hidden.insert(id);
+    }
   }
   close_session(client);
-  return locators;
+  return found;
 }
 
 Config introducer_of(const Config& config, const std::vector<std::string>& locators) {
@@ -109,7 +120,7 @@ LinkMender::Ids LinkMender::keep_present(const Ids& missing) {
     if (absence == missing_.end() || is_stopped_) continue;
     if (!listed.contains(id)) {
       missing_.erase(absence);
-    } else if (absence->second.introductions == most_introductions) {
+    } else if (absence->second.introductions >= most_introductions) {
       warn("cannot mend the direct link to the peer {}: restart one of the two", id);
       missing_.erase(absence);
     } else {
@@ -134,7 +145,13 @@ void LinkMender::introduce(const Ids& peers) {
   Ids everyone = peers;
   const std::string own = to_string(z_info_zid(session_->loan()));
   everyone.insert(own);
-  const auto locators = locate(config_, everyone);
+  const auto [locators, hidden] = locate(config_, everyone);
+  {
+    // These count as attempts, or it would dial the router each second for as long as they run.
+    const std::lock_guard lock(mutex_);
+    for (auto& [id, absence] : missing_)
+      absence.introductions += hidden.contains(id) || hidden.contains(own) ? 1 : 0;
+  }
   // A frozen peer does not answer, and is asked again.
   if (!locators.contains(own) || locators.size() < 2) return;
 

@@ -32,6 +32,16 @@ def test_it_is_noticed_and_mended_while_other_traffic_goes_on(keep, router, time
     assert provider.topics.lines("lost the router") == []
 
 
+def test_it_gives_up_on_a_peer_that_does_not_say_where_it_listens(puppet):
+    writer = puppet(name="writer", env=IMPATIENT)
+    reader = puppet(name="reader", env={"ZENOH_CONFIG_OVERRIDE": "adminspace/enabled=false"})
+    reader.subscribe("/bulk", api="image", keep_all=True)
+    bulk = writer.publisher("/bulk", api="image", keep_all=True, max_blocking_time=0.1)
+    break_link(bulk.matched(), reader, size=1 << 20)
+    for end in (writer, reader):
+        wait_until(lambda end=end: end.lines("cannot mend the direct link"), "it to give up")
+
+
 def test_a_peer_that_ends_is_not_missed(puppet):
     stayer, other = puppet(name="stayer"), puppet(name="other")
     for end in ("finish", "kill"):
