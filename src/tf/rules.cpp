@@ -61,8 +61,8 @@ void refuse(ErrorCode code, const TransformStamped& transform, std::string_view 
 Transform normalised(const Transform& transform) {
   const auto& [x, y, z, w] = transform.rotation;
   const double square = square_of(transform.rotation);
-  // What is as near as a double gets keeps its digits.
-  if (std::abs(square - 1) < 1e-15) return transform;
+  // What is as near as a double gets keeps its digits, and zero has no direction to keep.
+  if (std::abs(square - 1) < 1e-15 || square == 0) return transform;
   const double scale = 1 / std::sqrt(square);
   return {transform.translation, {x * scale, y * scale, z * scale, w * scale}};
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "tf/interpolation.hpp"
+#include "tf/rules.hpp"
 
 namespace rozen::tf {
 namespace {
@@ -32,7 +33,7 @@ Quaternion from_rpy(const RollPitchYaw& angles) {
 }
 
 RollPitchYaw to_rpy(const Quaternion& rotation) {
-  const Transform turn{.rotation = rotation};
+  const Transform turn = normalised({.rotation = rotation});
   const Vector3 forward = apply(turn, Vector3{1, 0, 0});
   const Vector3 left = apply(turn, Vector3{0, 1, 0});
   const Vector3 up = apply(turn, Vector3{0, 0, 1});
@@ -47,10 +48,10 @@ Transform interpolate(const Transform& from, const Transform& to, double share) 
 }
 
 void move_points(const Transform& transform, std::span<std::array<float, 3>> points) {
-  move_all(transform, points);
+  move_all(normalised(transform), points);
 }
 void move_points(const Transform& transform, std::span<std::array<double, 3>> points) {
-  move_all(transform, points);
+  move_all(normalised(transform), points);
 }
 
 }  // namespace rozen::tf

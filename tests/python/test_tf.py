@@ -279,3 +279,11 @@ def test_ctrl_c_ends_a_wait(script):
     """)
     program.expect("waiting")
     assert program.interrupt(-signal.SIGINT).lines("KeyboardInterrupt")
+
+
+def test_a_rounded_quaternion_turns_as_it_does_in_a_buffer():
+    way = Transform(translation={"x": 100}, rotation={"z": 0.7, "w": 0.7})
+    assert tf.apply(way, [100, 0, 0]) == pytest.approx([100, 100, 0])
+    assert tf.apply(way, Point(x=100)).y == pytest.approx(100)
+    assert tf.inverse(way).translation.y == pytest.approx(100)
+    assert tf.to_rpy(way.rotation)[2] == pytest.approx(np.pi / 2)

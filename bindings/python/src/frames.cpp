@@ -4,6 +4,7 @@
 #include "loop.hpp"
 #include "rozen/tf2_msgs/msg/tf_message.hpp"
 #include "tf/buffer_core.hpp"
+#include "tf/rules.hpp"
 
 namespace rozen::python {
 namespace {
@@ -130,7 +131,8 @@ void bind_buffer(nb::module_& module) {
 
 template <class Value>
 nb::object apply(nb::handle transform, nb::handle value) {
-  return as_python(tf::apply(from_python<Transform>(transform), from_python<Value>(value)));
+  return as_python(
+      tf::apply(tf::normalised(from_python<Transform>(transform)), from_python<Value>(value)));
 }
 
 template <class Number>
@@ -150,7 +152,7 @@ void bind_arithmetic(nb::module_& module) {
   module.def("move_points", move_points<float>, nb::arg(), nb::arg().noconvert());
   module.def("move_points", move_points<double>, nb::arg(), nb::arg().noconvert());
   module.def("inverse", [](nb::handle transform) {
-    return as_python(tf::inverse(from_python<Transform>(transform)));
+    return as_python(tf::inverse(tf::normalised(from_python<Transform>(transform))));
   });
   module.def("from_rpy", [](double roll, double pitch, double yaw) {
     return as_python(tf::from_rpy({roll, pitch, yaw}));
