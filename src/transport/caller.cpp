@@ -1,3 +1,5 @@
+#include <mutex>
+
 #include "transport/bytes.hpp"
 #include "transport/queries.hpp"
 
@@ -52,7 +54,13 @@ class ZenohCaller final : public Caller {
     z_querier_options_default(&settings);
     settings.target = target_;
     settings.allowed_destination = Z_LOCALITY_REMOTE;
-    check(z_declare_querier(session, querier_.out(), key_.loan(), &settings), "call", key_.text());
+    {
+      // Two threads that declare queriers of one key at once can leave both without a route.
+      static std::mutex declaring;
+      const std::lock_guard lock(declaring);
+      check(z_declare_querier(session, querier_.out(), key_.loan(), &settings), "call",
+            key_.text());
+    }
     auto closure = make_closure<z_owned_closure_matching_status_t, const z_matching_status_t*>(
         [on_route](const z_matching_status_t* status) { on_route(status->matching); });
     check(z_querier_declare_matching_listener(querier_.loan(), listener_.out(), closure.move()),
