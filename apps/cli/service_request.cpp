@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bridge/twins.hpp"
+#include "graph/twins.hpp"
 #include "output.hpp"
 #include "support/files.hpp"
 #include "support/report.hpp"
@@ -53,7 +53,7 @@ void Request::await_server(inspect::Inspector& inspector) const {
   }
   if (inspector.is_interrupted()) fail(ErrorCode::Closed, "interrupted: nothing was sent");
   auto servers = ends_of(inspector, kind, full).offering;
-  bridge::take_twins(servers);
+  graph::take_twins(servers);
   if (servers.empty()) fail(ErrorCode::NoServer, "{} has clients, but no server", full);
   const auto is_named = [&](const Entity& server) {
     return inspect::names_type(type, server.type);

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <random>
 
+#include "graph/twins.hpp"
 #include "rozen/registry.hpp"
 #include "rozen/rosgraph_msgs/msg/clock.hpp"
 #include "support/milestone.hpp"
@@ -103,6 +104,13 @@ void Recorder::follow(const Entity& endpoint) try {
   const bool leads = endpoint.kind == EntityKind::Publisher ||
                      (endpoint.kind == EntityKind::Subscription && options_.unpublished);
   if (!leads || !selection_.has(endpoint.name, endpoint.type)) return;
+  if (graph::is_twin(endpoint)) {
+    const std::vector<Entity> others = context_.graph().endpoints(endpoint.name);
+    if (std::ranges::any_of(others, std::bind_front(graph::is_twin_of, std::cref(endpoint)))) {
+      if (endpoint.kind == EntityKind::Publisher) twins_[endpoint.name].insert(endpoint.gid);
+      return;
+    }
+  }
   const std::string hash = hash_of(endpoint);
   const auto [entry, is_new] = streams_.try_emplace({endpoint.name, endpoint.type, hash});
   Stream& stream = entry->second;
@@ -168,7 +176,14 @@ RawSubscription Recorder::subscribe(Stream& stream, bool is_latched, bool for_bu
                           .queue_bytes = options_.queue_bytes});
 }
 
+bool Recorder::is_repeat(const Stream& stream, const Gid& publisher) const {
+  const auto twins = twins_.find(stream.topic.name);
+  return twins != twins_.end() &&
+         (twins->second.contains(publisher) || graph::is_stand_in(publisher));
+}
+
 void Recorder::take(Stream& stream, const Sample& sample) {
+  if (is_repeat(stream, sample.info.publisher)) return;
   // A bridge's messages have no sender, and reach every subscription to the topic.
   if (sample.info.sequence == 0 && !stream.is_bridged && bridged_.contains(stream.topic.name))
     return;

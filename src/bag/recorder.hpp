@@ -74,6 +74,7 @@ class Recorder {
 
   void start();
   std::string hash_of(const Entity& endpoint) const;
+  bool is_repeat(const Stream& stream, const Gid& publisher) const;
   void follow(const Entity& endpoint);
   void open(Stream& stream, const Entity& endpoint, const std::vector<Entity>& publishers);
   RawSubscription subscribe(Stream& stream, bool is_latched, bool for_buffers);
@@ -90,6 +91,8 @@ class Recorder {
   std::map<std::tuple<std::string, std::string, std::string>, Stream> streams_;
   /// The topics that have a publisher behind a DDS bridge.
   std::set<std::string> bridged_;
+  /// By topic, the publishers by which `rozen bridge` repeats what is recorded from its original.
+  std::map<std::string, std::set<Gid>> twins_;
   bool has_started_ = false;
   std::optional<Time> sim_time_;
   std::map<std::string, RawSubscription> clocks_;  // By hash.

@@ -3,8 +3,8 @@
 #include <future>
 
 #include "bridge/route_table.hpp"
-#include "bridge/twins.hpp"
 #include "graph/cache.hpp"
+#include "graph/twins.hpp"
 #include "support/report.hpp"
 
 namespace rozen::bridge {
@@ -149,7 +149,7 @@ class Bridge::Control {
             });
           }
           // Some of this is done at once, since messages and calls follow on this thread.
-          if (is_mirror(entity)) {
+          if (graph::is_mirror(entity)) {
             if (entity.kind == EntityKind::Publisher)
               network->echoes.note_mirror(entity.gid, present);
             return;

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <random>
 
-#include "bridge/twins.hpp"
+#include "graph/twins.hpp"
 #include "rozen/registry.hpp"
 #include "support/report.hpp"
 
@@ -37,7 +37,7 @@ Claims::Subject Claims::subject_of(Side from, std::string_view from_key, std::st
 }
 
 bool Claims::is_token(const Entity& entity) {
-  return is_mirror(entity) && entity.node_name.starts_with(node_prefix);
+  return graph::is_mirror(entity) && entity.node_name.starts_with(node_prefix);
 }
 
 Claims::Claims(Networks networks) : networks_(std::move(networks)), id_(new_id()) {
@@ -51,7 +51,7 @@ Entity Claims::node_on(Side side) const {
       .session = id_,
       .node_id = node_id_of(side),
       .id = node_id_of(side),
-      .enclave = std::string(mirror_enclave),
+      .enclave = std::string(graph::mirror_enclave),
       .node_name = formatted("{}{}_{}", node_prefix, id_.substr(id_.size() - 8), to_string(side))};
 }
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "bridge/descriptions.hpp"
-#include "bridge/twins.hpp"
+#include "graph/twins.hpp"
 #include "support/report.hpp"
 #include "support/strings.hpp"
 #include "wire/qos.hpp"
@@ -30,7 +30,7 @@ Entity Mirrors::node_image(const Entity& original, Side origin) const {
   Entity image{.domain = networks_[opposite(origin)]->domain,
                .node_id = original.node_id,
                .id = original.node_id,
-               .enclave = std::string(mirror_enclave),
+               .enclave = std::string(graph::mirror_enclave),
                .node_namespace = original.node_namespace,
                .node_name = original.node_name};
   // Every bridge makes the same token, so that GIDs outlast a restart and no node shows twice.
@@ -44,7 +44,7 @@ Entity Mirrors::node_image(const Entity& original, Side origin) const {
     ns = ns == prefix_ ? "/" : ns.substr(prefix_.size());
   }
   // A hidden name, where the original's is taken by the original.
-  if (share_graph_ && ns == original.node_namespace) image.node_name.insert(0, twin_prefix);
+  if (share_graph_ && ns == original.node_namespace) image.node_name.insert(0, graph::twin_prefix);
   return image;
 }
 

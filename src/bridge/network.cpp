@@ -4,11 +4,13 @@
 #include <limits>
 
 #include "endpoint/settings.hpp"
+#include "graph/twins.hpp"
 
 namespace rozen::bridge {
 namespace {
 
-constexpr std::string_view stand_in_mark = "rzbridge";
+using graph::stand_in_mark;
+
 constexpr std::size_t most_departed = 4096;
 
 }  // namespace
@@ -22,9 +24,7 @@ Gid Echoes::stand_in_for(const Gid& original) {
   return gid;
 }
 
-bool Echoes::is_stand_in(const Gid& gid) {
-  return std::ranges::equal(std::span(gid).first(stand_in_mark.size()), stand_in_mark);
-}
+bool Echoes::is_stand_in(const Gid& gid) { return graph::is_stand_in(gid); }
 
 void Echoes::note_mirror(const Gid& publisher, bool present) {
   const std::lock_guard lock(mutex_);

@@ -13,10 +13,19 @@
 namespace rozen::bridge {
 namespace {
 
+/// As in ROS's parameter files, `/**/` also stands for no namespace at all.
+bool matches_at_any_depth(std::string_view pattern, std::string_view name, std::size_t from = 0) {
+  constexpr std::string_view any_namespace = "/**";
+  const std::size_t at = pattern.find("/**/", from);
+  if (at == std::string_view::npos) return matches_pattern(pattern, name);
+  return matches_at_any_depth(pattern, name, at + any_namespace.size()) ||
+         matches_at_any_depth(std::string(pattern).erase(at, any_namespace.size()), name, at);
+}
+
 /// Whoever writes the prefix means the modern name. Passing over that would deny nothing.
 bool matches_name(std::string_view pattern, std::string_view name, const std::string& prefix) {
-  return matches_pattern(pattern, name) || (pattern.starts_with(prefix + "/") &&
-                                            matches_pattern(pattern.substr(prefix.size()), name));
+  return matches_at_any_depth(pattern, name) ||
+         matches_at_any_depth(pattern, prefix + std::string(name));
 }
 
 std::string without_stars(std::string_view pattern) {
@@ -28,14 +37,18 @@ std::string without_stars(std::string_view pattern) {
 }  // namespace
 
 bool Settings::allows(std::string_view name) const {
+  const auto is_in = [&](const std::vector<std::string>& patterns, std::string_view one) {
+    return std::ranges::any_of(
+        patterns, [&](const std::string& pattern) { return matches_name(pattern, one, prefix); });
+  };
   for (const wire::ActionPart& part : wire::action_parts) {
     if (!name.ends_with(part.suffix)) continue;
     name.remove_suffix(part.suffix.size());
+    // Whoever denies `/arm/**` or `/**/send_goal` expects no goal to pass.
+    if (is_in(deny, wire::send_goal.name_in(name))) return false;
     break;
   }
-  const auto matches = [&](const auto& pattern) { return matches_name(pattern, name, prefix); };
-  return (allow.empty() || std::ranges::any_of(allow, matches)) &&
-         std::ranges::none_of(deny, matches);
+  return (allow.empty() || is_in(allow, name)) && !is_in(deny, name);
 }
 
 TopicLimits Settings::limits_of(std::string_view topic) const {

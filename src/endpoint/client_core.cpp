@@ -1,5 +1,6 @@
 #include "endpoint/client_core.hpp"
 
+#include "endpoint/mismatch_watch.hpp"
 #include "graph/mismatch.hpp"
 #include "support/report.hpp"
 
@@ -38,8 +39,13 @@ std::shared_ptr<ClientCore> ClientCore::open(const EndpointRequest& request,
         graph->wake();
       },
       context.format.is_ros2dds));
-  self->listening_ =
-      context.graph->listen(self->entity_.name, std::bind_front(&ClientCore::observe, self.get()));
+  self->listening_ = watch_for_mismatches(
+      context, self->entity_,
+      [&context, &own = self->entity_](const Entity& other) {
+        if (const std::string text = graph::type_mismatch(other, own); !text.empty())
+          context.warn_once(own.name + other.hash + own.hash, text);
+      },
+      std::bind_front(&ClientCore::observe, self.get()));
   self->announcement_ = context.announce(self->entity_);
   self->reviewer_->start([&client = *self] {
     const bool is_hopeless =
@@ -51,7 +57,8 @@ std::shared_ptr<ClientCore> ClientCore::open(const EndpointRequest& request,
 }
 
 void ClientCore::observe(const Entity& other, bool present) {
-  if (other.kind != EntityKind::Service) return;
+  // A call need not give up on such a server: its mirror may be about to come.
+  if (other.kind != EntityKind::Service || may_be_bridged(*context_, other, entity_)) return;
   const std::string mismatch = graph::type_mismatch(other, entity_);
   auto& servers = !mismatch.empty()                  ? other_servers_
                   : other.session == entity_.session ? local_servers_
@@ -59,8 +66,6 @@ void ClientCore::observe(const Entity& other, bool present) {
   servers += present ? 1 : -1;
   // Under a bare name, the request would reach that one too.
   calls_->set_barred(context_->format.is_ros2dds && other_servers_ != 0);
-  if (present && !mismatch.empty())
-    context_->warn_once(entity_.name + other.hash + entity_.hash, mismatch);
   reviewer_->post();
 }
 

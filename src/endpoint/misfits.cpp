@@ -4,21 +4,13 @@
 #include "wire/dds_bridge.hpp"
 
 namespace rozen::endpoint {
-namespace {
-
-EntityKind opposite_of(EntityKind kind) {
-  if (kind == EntityKind::Service) return EntityKind::Client;
-  return kind == EntityKind::Publisher ? EntityKind::Subscription : EntityKind::Publisher;
-}
-
-}  // namespace
 
 std::shared_ptr<const Misfits> Misfits::watch(const ContextCore& context, const Entity& own) {
   if (!context.format.is_ros2dds) return nullptr;
   auto misfits = std::make_shared<Misfits>();
   misfits->listening_ =
       context.graph->listen(own.name, [&self = *misfits, own](const Entity& other, bool present) {
-        if (other.kind == opposite_of(own.kind) &&
+        if (other.kind == graph::opposite_of(own.kind) &&
             graph::key_difference(own, other) != graph::KeyDifference::None)
           self.note(other, present);
       });

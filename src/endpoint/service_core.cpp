@@ -1,5 +1,6 @@
 #include "endpoint/service_core.hpp"
 
+#include "endpoint/mismatch_watch.hpp"
 #include "graph/mismatch.hpp"
 #include "support/report.hpp"
 
@@ -17,8 +18,7 @@ ServiceCore::ServiceCore(const EndpointRequest& request, RequestHandler handler,
   const std::string key = context_->format.data_key(entity_);
   debug("{} serves {}", entity_.node(), key);
   queryable_ = context_->session.serve(key, std::bind_front(&RequestQueue::push, queue_));
-  listening_ = context_->graph->listen(entity_.name, [this](const Entity& other, bool present) {
-    if (!present || other.kind != EntityKind::Client) return;
+  listening_ = watch_for_mismatches(*context_, entity_, [this](const Entity& other) {
     if (const std::string text = graph::type_mismatch(entity_, other); !text.empty())
       context_->warn_once(entity_.name + entity_.hash + other.hash, text);
   });

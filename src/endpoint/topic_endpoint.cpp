@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "endpoint/mismatch_watch.hpp"
 #include "graph/mismatch.hpp"
 #include "support/report.hpp"
 
@@ -33,15 +34,17 @@ TopicEndpoint::TopicEndpoint(const EndpointRequest& request, EntityKind kind, co
 void TopicEndpoint::join_graph() {
   debug("{} {} on {}", entity_.node(),
         entity_.kind == EntityKind::Publisher ? "publishes" : "subscribes", key_);
-  listening_ = context_->graph->listen(
-      entity_.name, [this](const Entity& other, bool present) { observe(other, present); });
+  listening_ = watch_for_mismatches(
+      *context_, entity_,
+      [this](const Entity& other) {
+        if (!ignores(other)) report_mismatches(other);
+      },
+      [this](const Entity& other, bool present) { observe(other, present); });
   announcement_ = context_->announce(entity_);
 }
 
 void TopicEndpoint::observe(const Entity& other, bool present) {
-  const EntityKind opposite =
-      entity_.kind == EntityKind::Publisher ? EntityKind::Subscription : EntityKind::Publisher;
-  const bool is_opposite = other.kind == opposite && !ignores(other);
+  const bool is_opposite = other.kind == graph::opposite_of(entity_.kind) && !ignores(other);
   const bool matches =
       is_opposite && graph::key_difference(other, entity_) == graph::KeyDifference::None;
   on_neighbour(other, present, matches);
@@ -51,7 +54,6 @@ void TopicEndpoint::observe(const Entity& other, bool present) {
     if (other.session != entity_.session) count(matched_remotely_);
     events_.report(EventKind::Matched, present ? 1 : -1, other.node());
   }
-  if (is_opposite && present) report_mismatches(other);
 }
 
 void TopicEndpoint::report_mismatches(const Entity& other) {

@@ -10,6 +10,12 @@
 
 namespace rozen::graph {
 
+EntityKind opposite_of(EntityKind kind) {
+  if (kind == EntityKind::Service) return EntityKind::Client;
+  if (kind == EntityKind::Client) return EntityKind::Service;
+  return kind == EntityKind::Publisher ? EntityKind::Subscription : EntityKind::Publisher;
+}
+
 KeyDifference key_difference(const Entity& one, const Entity& other) {
   if (one.type != other.type) return KeyDifference::Type;
   if (one.hash == other.hash || one.hash == unknown_type_hash || other.hash == unknown_type_hash)

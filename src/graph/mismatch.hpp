@@ -11,6 +11,9 @@ namespace rozen::graph {
 
 enum class KeyDifference { None, Type, Distro, Hash };
 
+/// The kind at the other end of a topic or service.
+EntityKind opposite_of(EntityKind kind);
+
 /// What keeps two endpoints of one name apart.
 KeyDifference key_difference(const Entity& one, const Entity& other);
 /// Whether the publisher writes only to buffer keys, and the subscription names no backend.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "bridge/twins.hpp"
 #include "graph/mismatch.hpp"
+#include "graph/twins.hpp"
 #include "inspect/diagnosis_exam.hpp"
 #include "rozen/registry.hpp"
 #include "rozen/type_difference.hpp"
@@ -30,7 +30,7 @@ Endpoints without_twins(Endpoints endpoints, const Endpoints& twins) {
   std::erase_if(endpoints, [&](const Entity* endpoint) {
     return std::ranges::any_of(twins, [&](const Entity* twin) {
       return (twin->node_id == endpoint->node_id && twin->session == endpoint->session) ||
-             bridge::is_twin_of(*twin, *endpoint) || bridge::is_twin_of(*endpoint, *twin);
+             graph::is_twin_of(*twin, *endpoint) || graph::is_twin_of(*endpoint, *twin);
     });
   });
   return endpoints;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bridge/twins.hpp"
+#include "graph/twins.hpp"
 #include "rozen/registry.hpp"
 #include "support/milestone.hpp"
 #include "support/report.hpp"
@@ -51,7 +51,7 @@ Tap::Tap(Inspector& inspector, std::string_view topic, TapOptions options, Callb
 void Tap::follow_graph() {
   const std::string& type = options_.type;
   auto publishers = inspector_.others(topic_, EntityKind::Publisher);
-  for (const Entity& twin : bridge::take_twins(publishers)) twins_.insert(twin.gid);
+  for (const Entity& twin : graph::take_twins(publishers)) twins_.insert(twin.gid);
   std::erase_if(publishers, [&](const Entity& publisher) {
     if (type.empty() || publisher.type == type) return false;
     warn_once(formatted("no data flows on {}: {} publishes {} ({}), not {}", topic_,

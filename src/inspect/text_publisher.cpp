@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bridge/twins.hpp"
+#include "graph/twins.hpp"
 #include "inspect/lookup.hpp"
 #include "support/clock.hpp"
 #include "support/report.hpp"
@@ -47,7 +47,7 @@ std::size_t TextPublisher::subscriber_count() const {
 void TextPublisher::follow_graph() {
   std::map<std::string, TypePtr> layouts;
   for (const Entity& other :
-       bridge::reached_once(inspector_.others(topic_, EntityKind::Subscription))) {
+       graph::reached_once(inspector_.others(topic_, EntityKind::Subscription))) {
     if (inspector_.link().has_fixed_distro || other.type != type_) continue;
     // One whose layout is unknown is a mismatch, which the publisher reports.
     const TypePtr layout = layout_of(other);

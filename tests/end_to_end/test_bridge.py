@@ -12,6 +12,7 @@ from guarded import write_rules
 from harness import ROZEN, Process, json_lines, run, unread_bytes, wait_until
 from lyrical_stand_in import BufferPublisher
 from puppet import INT, Puppet
+from recordings import info, payloads
 from service_puppet import ServicePuppet
 
 IMAGE = "sensor_msgs/msg/Image"
@@ -233,6 +234,54 @@ def test_tools_on_one_graph_send_and_show_each_message_once(keep, sides):
     assert numbers_in(json_lines("\n".join(echo.out))) == list(range(3 * len(sides)))
 
 
+@pytest.mark.parametrize("sides", [["humble"], ["modern"], SIDES])
+def test_a_recording_on_one_graph_has_each_message_once(keep, tmp_path, sides):
+    fleet = Fleet(keep, routers=1)
+    bridge = fleet.bridge()
+    publishers = [fleet.ends(side)[0].publisher("/state", INT) for side in sides]
+    heard = [fleet.ends(side)[1].values("/state", INT) for side in sides]
+    for side in sides:
+        bridge.route("/state", state="carrying", **{"from": side})
+    folder, connect = tmp_path / "bag", ("--connect", fleet.endpoint("modern"))
+    recorder = keep(Process(ROZEN, "bag", "record", "/state", "-o", folder, *connect))
+    recorder.expect("subscribed to", len(sides))
+    for side in sides:
+        bridge.route("/state", consumers=len(sides), **{"from": side})
+    tokens = fleet.modern.watch()
+    wait_until(lambda: any("/MS/" in t and "_rozen_recorder" in t for t in tokens.copy()))
+    numbers = range(3 * len(sides))
+    for number in numbers:
+        send_numbers(publishers[number % len(sides)], heard[number % len(sides)], [number])
+    wait_until(lambda: info(folder, status=1)["messages"] >= len(numbers))
+    recorder.interrupt()
+    assert sorted(payloads(folder)["/state"]) == [foreign.number(number) for number in numbers]
+
+
+def test_a_node_on_one_graph_warns_only_of_what_is_not_carried(keep):
+    fleet = Fleet(keep, routers=1)
+    bridge = fleet.bridge("--deny", "/secret")
+    node, caller = (keep(kind(fleet.endpoint("modern"))) for kind in (Puppet, ServicePuppet))
+    fleet.humble.values("/cmd", INT)
+    fleet.modern.values("/cmd", INT)
+    node.publisher("/cmd").matched(2)
+    state = node.subscribe("/state")
+    fleet.humble.publisher("/state", INT)
+    state.matched()
+
+    # The call sees the original before there is a mirror.
+    with bridge.frozen():
+        fleet.humble.serve("/add", ADD, lambda request: {"sum": request["a"] + request["b"]})
+        run("service", "type", "/add", "--connect", fleet.endpoint("modern"))
+        call = caller.client().call(2, 3)
+    assert call.value() == 5
+
+    node.subscribe("/secret")
+    fleet.humble.publisher("/secret", INT)
+    node.expect("no data flows on /secret")
+    assert len(node.finish().warnings()) == 1
+    assert not caller.finish().warnings()
+
+
 def test_a_node_that_publishes_in_both_formats_is_not_carried(keep):
     fleet = Fleet(keep, routers=1)
     bridge = fleet.bridge()
@@ -324,6 +373,21 @@ def test_only_allowed_names_cross(apart):
         bridge.route(name, state="denied", providers=1, consumers=1)
         assert not publisher.plain.matching_status.matching
         assert ("MP", "%old", name.replace("/", "%")) not in mirrors(tokens)
+
+
+def test_a_deny_pattern_takes_in_all_that_it_seems_to(apart):
+    patterns = ("**/cmd_vel", "/robot*/brake", "/arm/**", "/*/dock/**/send_goal")
+    bridge = apart.bridge("--prefix", "/robot1", *(f"--deny={pattern}" for pattern in patterns))
+    for name in ("/cmd_vel", "/base/cmd_vel", "/brake"):
+        apart.humble.values(name, INT)
+        bridge.route(name, state="denied")
+    for name in ("/arm", "/dock"):
+        ActionServer(apart.humble, name)
+        for part in ("send_goal", "cancel_goal"):
+            bridge.route(f"{name}/_action/{part}", state="denied")
+    for name in ("/old_cmd_vel", "/base/brake", "/arm"):
+        apart.humble.values(name, INT)
+        bridge.route(name, state="idle")
 
 
 def test_two_bridges_agree_under_access_rules(keep, tmp_path):

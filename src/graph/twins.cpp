@@ -1,16 +1,21 @@
-#include "bridge/twins.hpp"
+#include "graph/twins.hpp"
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 #include "rozen/registry.hpp"
 
-namespace rozen::bridge {
+namespace rozen::graph {
 namespace {
 
 bool is_humble(const Entity& endpoint) { return endpoint.hash == no_type_hash; }
 
 }  // namespace
+
+bool is_stand_in(const Gid& gid) {
+  return std::ranges::equal(std::span(gid).first(stand_in_mark.size()), stand_in_mark);
+}
 
 bool is_twin_of(const Entity& twin, const Entity& original) {
   return is_mirror(twin) && twin.id == original.id && twin.type == original.type &&
@@ -41,4 +46,4 @@ std::vector<Entity> reached_once(std::vector<Entity> subscriptions) {
   return subscriptions;
 }
 
-}  // namespace rozen::bridge
+}  // namespace rozen::graph
