@@ -56,6 +56,11 @@ def by_rosbags(path):
     return sorted(messages, key=lambda message: message[1])
 
 
+def chunks_of(file):
+    with open(file, "rb") as stream:
+        return make_reader(stream).get_summary().chunk_indexes
+
+
 def payloads(path):
     """Those of each topic, as rosbags reads them."""
     by_topic = {}

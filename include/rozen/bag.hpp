@@ -75,6 +75,8 @@ struct BagFilter {
   std::vector<std::string> topics{};
   Time start = Time::min();
   Time end = Time::max();  ///< The first time that is left out.
+  /// Throw `DamagedBag` at a part that proves unreadable, in place of going on after it.
+  bool stops_at_damage = false;
 };
 
 /// One pass over a recording, in time order, for one thread. It keeps its reader's contents alive.

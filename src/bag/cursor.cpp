@@ -18,6 +18,7 @@ class BagMessages::Cursor {
       : contents_(std::move(contents)),
         start_(filter.start.time_since_epoch().count()),
         end_(filter.end.time_since_epoch().count()),
+        stops_at_damage_(filter.stops_at_damage),
         damage_(contents_->damage),
         files_(contents_->parts.size()) {
     const std::vector<BagTopic>& topics = contents_->topics;
@@ -43,6 +44,8 @@ class BagMessages::Cursor {
   const BagMessage* next() {
     message_.payload = {};
     while (current_.has_next() || take_earliest()) {
+      if (stops_at_damage_ && damage_.count() > contents_->damage.count())
+        throw DamagedBag(damage_.text());
       Loaded& loaded = *current_.loaded;
       const Pending& pending = loaded.messages[loaded.next];
       current_.due = pending.time;
@@ -236,6 +239,7 @@ class BagMessages::Cursor {
   const std::shared_ptr<const BagReader::Contents> contents_;
   const Nanoseconds start_;
   const Nanoseconds end_;
+  const bool stops_at_damage_;
   Damage damage_;
   std::vector<OpenFile> files_;
 

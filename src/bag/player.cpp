@@ -76,6 +76,8 @@ Player::Player(Context& context, BagReader reader, PlayerOptions options)
   }
   choose_topics();
   check_for_robot();
+  if (const std::string& damage = reader_.summary().damage; !damage.empty())
+    warn("playing what is left of a damaged recording: {}", damage);
   open_outlets();
 }
 
@@ -225,7 +227,8 @@ bool Player::play(const std::function<void(const Progress&)>& on_tick) {
 }
 
 void Player::play_once() {
-  BagFilter filter{.start = start_, .end = options_.end};
+  // Commands must not resume after a hole, from a state that the robot never reached.
+  BagFilter filter{.start = start_, .end = options_.end, .stops_at_damage = true};
   for (const auto& [topic, name] : chosen_) filter.topics.push_back(topic->name);
   BagMessages messages = reader_.messages(filter);
   const BagMessage* message = messages.next();

@@ -77,6 +77,7 @@ class Damage {
   /// `what` goes on from the file's name, as in `is cut short at byte 5`.
   void add(std::string_view file, std::string_view what);
   bool empty() const { return count_ == 0; }
+  std::size_t count() const { return count_; }
   std::string text() const;
 
  private:

@@ -10,13 +10,12 @@ from compression import zstd
 from contextlib import closing
 
 import pytest
-from mcap.reader import make_reader
 from mcap.writer import CompressionType, IndexType
 from rosbags.rosbag2 import Writer
 
 from foreign_types import TYPES, serialize
 from harness import ROZEN, clean_environment, json_lines, run
-from recordings import INT, cat, info, numbers, write_mcap
+from recordings import INT, cat, chunks_of, info, numbers, write_mcap
 
 COUNT = 3000
 PLAIN = {"compression": CompressionType.NONE}
@@ -28,11 +27,6 @@ def salvage(path, *flags):
     done = subprocess.run(command, env=clean_environment(), capture_output=True, timeout=40)
     assert done.returncode == 1, done.stderr
     return [line["message"]["data"] for line in json_lines(done.stdout)], done.stderr.decode()
-
-
-def chunks_of(file):
-    with open(file, "rb") as stream:
-        return make_reader(stream).get_summary().chunk_indexes
 
 
 def overwrite(file, offset, data):

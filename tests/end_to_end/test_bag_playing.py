@@ -9,7 +9,7 @@ import pytest
 import foreign
 from foreign_types import hash_of, serialize
 from harness import ROZEN, Process, run, wait_until
-from recordings import INT, TEXT, cat, info, numbers, payloads, qos_text, write_mcap
+from recordings import INT, TEXT, cat, chunks_of, info, numbers, payloads, qos_text, write_mcap
 from terminal import Terminal
 
 SECOND = 10**9
@@ -189,6 +189,17 @@ def test_a_damaged_recording_is_played_as_far_as_it_goes(stranger, bag, play):
     values = stranger.values("/n", INT)
     assert play(file, "--loop", "-w", 1).wait(1).lines("^rozen: .* is cut short at byte")
     assert data_of(values, 5) == [0, 1, 2, 3, 4]
+
+
+def test_nothing_is_played_after_a_corrupt_chunk(stranger, tmp_path, play):
+    file = write_mcap(tmp_path / "x.mcap", numbers(9), chunk_size=1)
+    chunk, data = chunks_of(file)[4], bytearray(file.read_bytes())
+    data[chunk.chunk_start_offset + chunk.chunk_length - 6] ^= 0xFF
+    file.write_bytes(data)
+    values = stranger.values("/n", INT)
+    assert play(file, "-w", 1).wait(1).lines("^rozen: .* is corrupt at byte")
+    play(write_mcap(tmp_path / "end.mcap", numbers(1)), "-w", 1).wait()
+    assert data_of(values, 5) == [0, 1, 2, 3, 0]
 
 
 def test_it_fails_when_the_router_goes(router, stranger, bag, play):

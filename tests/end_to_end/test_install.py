@@ -78,5 +78,7 @@ def test_it_reads_sqlite_with_its_own_copy_which_nothing_else_loads(prefix, tmp_
     variables = {"LD_LIBRARY_PATH": "", "LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": tmp_path / "loader"}
     assert "data: 0" in output_of(program, "bag", "cat", tmp_path / "bag", **variables)
     started = re.findall("calling init: (.*)", next(tmp_path.glob("loader.*")).read_text())
-    carried = [path for path in started if re.search("sqlite|icu|zstd|lz4|deflate", Path(path).name)]
+    carried = [
+        path for path in started if re.search("sqlite|icu|zstd|lz4|deflate", Path(path).name)
+    ]
     assert len(carried) >= 3 and all(path.startswith(str(prefix)) for path in carried)
