@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from harness import Process, run, wait_until
-from peers.nodes import Stack
+from peers.nodes import Stack, memory_pools
 
 
 class Network:
@@ -35,6 +35,14 @@ class Network:
     def listener(self, stack, kind, last, first=1, **options):
         """It prints `heard` after exactly those samples, and fails at any other message."""
         return self.node(stack, "listen", kind, first=first, last=last, **options)
+
+    def pools_that_carry_images(self, *ends):
+        """Passes images with shared memory on, and gives the pools that both ends then map."""
+        sender, receiver = (replace(stack, variant="shm") for stack in ends)
+        listener = self.listener(receiver, "image", last=25, delivery="all")
+        talker = self.talker(sender, "image", count=25, delivery="all")
+        listener.expect("^heard$")
+        return memory_pools(talker.popen.pid) & memory_pools(listener.popen.pid)
 
     def play(self, stack, role, **arguments):
         """Starts a role of peers/common/whole_node_roles.hpp."""

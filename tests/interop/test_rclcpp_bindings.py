@@ -1,10 +1,8 @@
 """A rozen node in Python, Go or Rust and an rclcpp node, each way."""
 
-from dataclasses import replace
-
 import pytest
 
-from peers.nodes import Stack, memory_pools
+from peers.nodes import Stack
 
 
 @pytest.fixture(params=["python", "go", "rust"])
@@ -33,11 +31,7 @@ def test_a_late_listener_gets_the_latched_history(network, ends):
 
 
 def test_images_pass_through_shared_memory(network, ends):
-    sender, receiver = (replace(stack, variant="shm") for stack in ends)
-    listener = network.listener(receiver, "image", last=25, delivery="all")
-    talker = network.talker(sender, "image", count=25, delivery="all")
-    listener.expect("^heard$")
-    assert memory_pools(talker.popen.pid) & memory_pools(listener.popen.pid)
+    assert network.pools_that_carry_images(*ends)
 
 
 def test_a_call_is_answered(network, ends):

@@ -1,11 +1,8 @@
 """A rozen node and a peer's, each way. Listeners check every value of every message."""
 
-from dataclasses import replace
-
 import pytest
 
 from harness import BUILD
-from peers.nodes import memory_pools
 
 
 @pytest.mark.parametrize("kind", ["string", "joints", "image"])
@@ -26,11 +23,7 @@ def test_a_late_listener_gets_the_latched_history(network, ends, kind):
 
 
 def test_images_pass_through_shared_memory(network, ends):
-    sender, receiver = (replace(stack, variant="shm") for stack in ends)
-    listener = network.listener(receiver, "image", last=25, delivery="all")
-    talker = network.talker(sender, "image", count=25, delivery="all")
-    listener.expect("^heard$")
-    assert memory_pools(talker.popen.pid) & memory_pools(listener.popen.pid)
+    assert network.pools_that_carry_images(*ends)
 
 
 def test_the_example_listener_hears_a_peer(network, peer):

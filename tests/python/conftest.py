@@ -1,10 +1,11 @@
 import sys
 import textwrap
+import threading
 
 import pytest
 
 import rozen
-from harness import Process
+from harness import PATIENCE, Process
 
 
 @pytest.fixture
@@ -18,6 +19,18 @@ def make_node(keep, router):
 @pytest.fixture
 def node(make_node):
     return make_node()
+
+
+@pytest.fixture
+def server(make_node):
+    """A node that spins on a thread of its own."""
+    node = make_node("server")
+    thread = threading.Thread(target=node.spin)
+    thread.start()
+    yield node
+    node.close()
+    thread.join(PATIENCE)
+    assert not thread.is_alive()
 
 
 @pytest.fixture

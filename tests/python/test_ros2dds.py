@@ -1,7 +1,5 @@
 """Nodes with the key format of zenoh-bridge-ros2dds, beside a stand-in for that."""
 
-import threading
-
 import pytest
 from rozen.msgs.example_interfaces.action import Fibonacci
 from rozen.msgs.example_interfaces.srv import AddTwoInts
@@ -24,17 +22,6 @@ TRIGGER = "std_srvs/srv/Trigger"
 @pytest.fixture
 def make_node(make_node):
     return lambda *name, **options: make_node(*name, **{"key_format": "ros2dds"} | options)
-
-
-@pytest.fixture
-def server(make_node):
-    """A node that spins on a thread of its own."""
-    node = make_node("server")
-    thread = threading.Thread(target=node.spin)
-    thread.start()
-    yield node
-    node.close()
-    thread.join(PATIENCE)
 
 
 def numbers(subscription, count):

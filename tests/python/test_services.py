@@ -1,7 +1,5 @@
 """Services and actions."""
 
-import threading
-
 import pytest
 from rozen.msgs.example_interfaces.action import Fibonacci
 from rozen.msgs.example_interfaces.srv import AddTwoInts
@@ -10,18 +8,6 @@ import rozen
 from harness import PATIENCE, wait_until
 
 ADD = "example_interfaces/srv/AddTwoInts"
-
-
-@pytest.fixture
-def server(make_node):
-    """A node that spins on a thread of its own."""
-    node = make_node("server")
-    thread = threading.Thread(target=node.spin)
-    thread.start()
-    yield node
-    node.close()
-    thread.join(PATIENCE)
-    assert not thread.is_alive()
 
 
 def test_a_stranger_is_served(server, stranger):
