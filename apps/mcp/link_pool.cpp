@@ -34,9 +34,11 @@ bool is_broken(const FutureLink& link) {
 
 /// A frozen router still counts as linked, and one that has just come back has yet to send its
 /// graph. Either would pass for a quiet network. It answers in order, so one round trip tells.
-void await_router(const inspect::Link& link) {
-  if (link.shared().session.await_tokens("@rozen/nothing", inspect::router_timeout)) return;
-  if (!link.connected()) fail(ErrorCode::NoRouter, "the Zenoh router has just gone away");
+/// False if the router has just gone, which `connected` learns a moment later.
+bool await_router(const inspect::Link& link) {
+  const SteadyTime give_up = deadline_after(inspect::router_timeout);
+  if (link.shared().session.await_tokens("@rozen/nothing", inspect::router_timeout)) return true;
+  if (SteadyClock::now() < give_up || !link.connected()) return false;
   fail(ErrorCode::NoRouter, "the Zenoh router did not answer within {} s",
        inspect::router_timeout.count());
 }
@@ -64,8 +66,11 @@ Options LinkPool::options_for(std::string_view connect, std::optional<std::uint3
 }
 
 LinkPool::LinkPtr LinkPool::get(const Options& options, const std::atomic<bool>& is_cancelled) {
-  const auto slot = slot_for(options);
-  if (const auto* kept = opened(slot->link)) await_router(*kept);
+  auto slot = slot_for(options);
+  if (const auto* kept = opened(slot->link); kept != nullptr && !await_router(*kept)) {
+    slot->has_lost_router = true;
+    errands_.run([last_use = std::exchange(slot, slot_for(options))] {});
+  }
   while (!is_ready(slot->link, 20ms)) {
     if (is_cancelled) fail(ErrorCode::Closed, "the call was cancelled");
   }
@@ -76,7 +81,7 @@ std::shared_ptr<LinkPool::Slot> LinkPool::slot_for(const Options& options) {
   const std::lock_guard lock(mutex_);
   for (auto slot = slots_.begin(); slot != slots_.end();) {
     const auto current = slot++;
-    if (is_broken((*current)->link)) {
+    if ((*current)->has_lost_router || is_broken((*current)->link)) {
       drop(current);
     } else if ((*current)->endpoints == options.connect && (*current)->domain == options.domain) {
       slots_.splice(slots_.end(), slots_, current);
@@ -97,7 +102,7 @@ std::shared_ptr<LinkPool::Slot> LinkPool::slot_for(const Options& options) {
   auto open = std::make_shared<std::packaged_task<LinkPtr()>>(
       [options] { return std::make_shared<inspect::Link>(options); });
   slots_.push_back(
-      std::make_shared<Slot>(Slot{options.connect, options.domain, open->get_future().share()}));
+      std::make_shared<Slot>(options.connect, options.domain, open->get_future().share()));
   errands_.run([open] { (*open)(); });
   return slots_.back();
 }

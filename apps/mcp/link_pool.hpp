@@ -29,6 +29,7 @@ class LinkPool {
     std::vector<std::string> endpoints;
     std::optional<std::uint32_t> domain;
     std::shared_future<LinkPtr> link;
+    std::atomic<bool> has_lost_router{false};
   };
 
   std::shared_ptr<Slot> slot_for(const Options& options);
