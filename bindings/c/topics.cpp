@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "handles.hpp"
+#include "support/clock.hpp"
 #include "support/report.hpp"
 
 using namespace rozen;
@@ -134,9 +135,11 @@ rozen_error* rozen_take(rozen_subscription* subscription, int64_t timeout, rozen
   return guarded([&] {
     Batch& taken = emptied(batch);
     RawSubscription& source = GIVEN(subscription)->raw;
+    const SteadyTime deadline = deadline_after(duration_of(timeout));
     for (Duration wait = duration_of(timeout); taken.add(source.receive(wait));) wait = {};
-    // It throws if what ended the wait was a close.
-    if (taken.count == 0 && timeout != 0) taken.add(source.receive({}));
+    // A close ends waits first, and only later makes new calls fail.
+    if (taken.count == 0 && SteadyClock::now() < deadline)
+      fail(ErrorCode::Closed, "the subscription closed, or its node or context did");
   });
 }
 
