@@ -87,7 +87,7 @@ def play(
         except subprocess.TimeoutExpired:
             raise MessageLost(f"{stack} lost a message or hangs as `{roles[-1]}`") from None
         if measurer.returncode != 0:
-            raise PeerError(f"{stack} failed as `{roles[-1]}`")
+            raise MessageLost(f"{stack} lost a message or failed as `{roles[-1]}`")
         # Every stack falls back to TCP. The other end maps its own pool and the measurer's.
         if stack.variant in SHARED_MEMORY_VARIANTS and len(memory_pools(others[0].pid)) < 2:
             raise PeerError(f"{stack} did not use shared memory: see `ulimit -l` and /dev/shm")
