@@ -6,15 +6,10 @@ from puppet import Puppet
 
 
 def test_a_lost_direct_link_is_mended(network, keep):
-    theirs = network.server(Stack("rclcpp"), "idle")
+    # It passes over the entries of other loggers.
+    theirs = network.play(Stack("rclcpp"), "read_log", name="absent")
     ours = keep(Puppet(network.endpoint, env=IMPATIENT))
-    # Every rclcpp node takes these, and passes over those of other nodes.
-    events = ours.publisher(
-        "/parameter_events",
-        "rcl_interfaces/msg/ParameterEvent",
-        keep_all=True,
-        max_blocking_time=0.1,
-    )
-    break_link(events.matched(), theirs, value={"node": "x" * 500_000})
+    log = ours.publisher("/rosout", "rcl_interfaces/msg/Log", keep_all=True, max_blocking_time=0.1)
+    break_link(log.matched(), theirs, value={"msg": "x" * 500_000})
     ours.expect("the direct link .* is back")
-    events.matched()
+    log.matched()
