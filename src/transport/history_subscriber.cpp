@@ -8,6 +8,7 @@
 #include "support/strings.hpp"
 #include "transport/bytes.hpp"
 #include "transport/declarations.hpp"
+#include "transport/get_options.hpp"
 #include "transport/history_keys.hpp"
 #include "transport/sequencer.hpp"
 
@@ -108,13 +109,8 @@ class Sources : public std::enable_shared_from_this<Sources> {
         [self = shared_from_this(), name] {
           self->update(name, [](Source& source) { source.sequencer.on_replies_ended(); });
         });
-    z_get_options_t options;
-    z_get_options_default(&options);
-    options.target = Z_QUERY_TARGET_ALL;
-    options.consolidation = z_query_consolidation_none();
+    z_get_options_t options = get_options(Z_QUERY_TARGET_ALL, query_timeout_ms);
     options.accept_replies = ZC_REPLY_KEYEXPR_ANY;
-    options.allowed_destination = Z_LOCALITY_REMOTE;
-    options.timeout_ms = query_timeout_ms;
     // It fails only on a session that is closing.
     z_get(session_, Key(prefix_ + name + "/**").loan(), parameters.c_str(), closure.move(),
           &options);

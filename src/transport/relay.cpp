@@ -5,6 +5,7 @@
 
 #include "transport/bytes.hpp"
 #include "transport/declarations.hpp"
+#include "transport/get_options.hpp"
 #include "transport/history_keys.hpp"
 #include "transport/outlet.hpp"
 #include "transport/queries.hpp"
@@ -139,16 +140,6 @@ class OpenHistoryQuery final : public HistoryQuery {
   const std::shared_ptr<const Key> data_key_;
   Owned<z_owned_query_t> query_;
 };
-
-z_get_options_t get_options(z_query_target_t target, std::uint64_t timeout_ms) {
-  z_get_options_t settings;
-  z_get_options_default(&settings);
-  settings.target = target;
-  settings.consolidation = z_query_consolidation_none();
-  settings.allowed_destination = Z_LOCALITY_REMOTE;
-  settings.timeout_ms = timeout_ms;
-  return settings;
-}
 
 }  // namespace
 
